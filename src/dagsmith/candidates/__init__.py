@@ -1,0 +1,1 @@
+"""The table of scored parent sets: complete enumeration and budgeted growth."""

@@ -1,0 +1,1 @@
+"""Scores, and the counting and regression kernels behind them."""

@@ -1,0 +1,30 @@
+"""What a search needs of a score: settings that bind to a table, and per-thread scorers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from dagsmith.runtime.run import PerThread
+
+Scorer = Any  # One of the NamedTuples that `criteria.scorer` dispatches on.
+
+
+class Criterion(ABC):
+    """A decomposable score bound to data. Nodes are numbered as the columns it was given."""
+
+    def __init__(self, size: int, notes: Sequence[str] = ()) -> None:
+        self.size = size
+        self.notes = tuple(notes)
+        self.scorers = PerThread(self.new_scorer)
+
+    @abstractmethod
+    def new_scorer(self) -> Scorer:
+        """Fresh scratch space around the shared data, for one thread's kernels."""
+
+    @property
+    @abstractmethod
+    def family_cost(self) -> float:
+        """Rough nanoseconds per family in a pass over extensions, from the data's shape alone.
+
+        Work budgets are set in this unit, so that they do not depend on the machine.
+        """

@@ -1,0 +1,1 @@
+"""Reading a table and choosing the kind of each column."""

@@ -1,0 +1,1 @@
+"""Immutable graphs and what can be derived from them."""

@@ -1,0 +1,1 @@
+"""What the user knows of the network before seeing the data."""

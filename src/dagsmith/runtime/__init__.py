@@ -1,0 +1,1 @@
+"""Compilation, bit operations, errors and the supervision of a running search."""

@@ -1,0 +1,115 @@
+"""One supervised piece of work: its threads, its deadline and its way of being stopped."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Generic, Literal, TypeVar
+
+import numpy as np
+
+from dagsmith.runtime.clock import Clock
+from dagsmith.runtime.errors import check_amount, check_count
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+Status = Literal["optimal", "finished", "time_limit", "memory_limit", "interrupted"]
+
+_POLL_SECONDS = 0.01
+
+
+class StoppedError(Exception):
+    """Unwinds work that has been told to stop."""
+
+
+class Run:
+    """Runs work off the calling thread, which stays free to watch the clock and Ctrl-C.
+
+    The time limit counts from the creation of the run. Kernels poll `stop_flag` and return
+    early with what they have; the next `map` or `check` then unwinds the Python around them.
+    """
+
+    def __init__(self, time_limit: float | None = None, threads: int | None = None) -> None:
+        if time_limit is not None:
+            check_amount("the time limit", time_limit)
+        if threads is not None:
+            check_count("the number of threads", threads, least=1)
+        self.time_limit = time_limit
+        self.threads = threads or _available_cores()
+        self.clock = Clock()
+        self.stop_flag = np.zeros(1, np.int64)
+        self.status: Status = "finished"
+        self._pool = ThreadPoolExecutor(self.threads, "dagsmith")
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.stop_flag[0])
+
+    def stop(self, status: Status) -> None:
+        """Ask the work to stop. The first reason given stands."""
+        if not self.stopped:
+            self.status = status
+            self.stop_flag[0] = 1
+
+    def check(self) -> None:
+        if self.stopped:
+            raise StoppedError
+
+    def map(self, task: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
+        """Apply `task` to the items across the threads. Results keep the order of the items."""
+        self.check()
+        # Threads draw from one iterator: a future per item would cost more than many tasks do.
+        pending = enumerate(list(items))
+        results: dict[int, Value] = {}
+
+        def drain() -> None:
+            for place, item in pending:
+                results[place] = task(item)
+
+        helpers = [self._pool.submit(drain) for _ in range(self.threads - 1)]
+        drain()
+        for helper in helpers:
+            helper.result()
+        return [results[place] for place in range(len(results))]
+
+    def supervise(self, work: Callable[[], None], tick: Callable[[], None] = lambda: None) -> None:
+        """Do `work` until it ends or is stopped, calling `tick` on this thread meanwhile."""
+        with self._pool, ThreadPoolExecutor(1, "dagsmith") as lead:
+            future = lead.submit(work)
+            try:
+                while not future.done():
+                    if self.time_limit is not None and self.clock.seconds >= self.time_limit:
+                        self.stop("time_limit")
+                    tick()
+                    wait([future], _POLL_SECONDS)
+            except KeyboardInterrupt:
+                self.stop("interrupted")
+            finally:
+                self.stop_flag[0] = 1
+        with suppress(StoppedError):
+            future.result()
+        tick()
+
+
+class PerThread(Generic[Value]):
+    """A scratch value that each thread makes for itself on first use."""
+
+    def __init__(self, make: Callable[[], Value]) -> None:
+        self._make = make
+        self._made: dict[int, Value] = {}
+
+    def get(self) -> Value:
+        thread = threading.get_ident()
+        if thread not in self._made:
+            self._made[thread] = self._make()
+        return self._made[thread]
+
+    def all(self) -> list[Value]:
+        return list(self._made.values())
+
+
+def _available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
