@@ -1,0 +1,82 @@
+"""Numbers as people write them, and the words that stand in for a missing one."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_MISSING_WORDS = frozenset(
+    {"na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "\\n"}
+    | {"?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+)
+_SPACES = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
+UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
+
+
+class Notation:
+    """One way to write numbers: a decimal mark, and the marks that may group thousands."""
+
+    def __init__(self, description: str, decimal: str, grouping: str) -> None:
+        self.description = description
+        mark = re.escape(decimal)
+        whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+)"
+        self._pattern = re.compile(
+            rf"[-+\N{{MINUS SIGN}}]?(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?", re.ASCII
+        )
+        self._to_plain = str.maketrans(f"{decimal}\N{MINUS SIGN}", ".-", grouping)
+
+    def plain(self, text: str) -> str | None:
+        """`text` as Python writes numbers, or None if it is no finite number in this notation."""
+        if not self._pattern.fullmatch(text):
+            return None
+        numeral = text.translate(self._to_plain)
+        return numeral if math.isfinite(float(numeral)) else None
+
+
+POINT = Notation("a decimal point", ".", _SPACES)
+COMMA = Notation("a decimal comma", ",", _SPACES)
+_GROUPED_POINT = Notation("commas between thousands", ".", _SPACES + ",")
+_GROUPED_COMMA = Notation("a decimal comma and points between thousands", ",", _SPACES + ".")
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """Texts read in one notation, with None for each that is not a number in it."""
+
+    plain: list[str | None]
+    notation: Notation
+
+
+def read_numerals(texts: Sequence[str], decimal_comma: bool = False) -> Numerals:
+    """Read `texts` in the notation that fits most of them; `decimal_comma` breaks a tie."""
+    best = Numerals([POINT.plain(text) for text in texts], POINT)
+    if any("," in text for text in texts):
+        others = (COMMA, _GROUPED_POINT) if decimal_comma else (_GROUPED_POINT, COMMA)
+        for notation in (*others, _GROUPED_COMMA):
+            if None not in best.plain:
+                break
+            plain = [notation.plain(text) for text in texts]
+            if plain.count(None) < best.plain.count(None):
+                best = Numerals(plain, notation)
+    return best
+
+
+def is_number(text: str) -> bool:
+    """Whether `text` is a number in any notation."""
+    return read_numerals([text.strip()]).plain[0] is not None
+
+
+def is_missing_word(text: str) -> bool:
+    """Whether `text`, among numbers, stands for a missing one."""
+    return text.lower() in _MISSING_WORDS
+
+
+def state_name(numeral: str) -> str:
+    """The one name of a plain numeral: 2.0 is `2`, but a code such as `02` keeps its zeros."""
+    if re.match(r"[-+]?0\d", numeral):
+        return numeral
+    # Long whole numbers are codes, of which a float would lose the last digits.
+    if whole := re.fullmatch(r"([-+]?\d{1,309})(?:\.0*)?", numeral):
+        return str(int(whole[1]))
+    value = float(numeral)
+    return str(int(value)) if value.is_integer() and abs(value) < 2**53 else repr(value)
