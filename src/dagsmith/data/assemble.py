@@ -10,11 +10,14 @@ from dagsmith.data.cells import Sheet
 from dagsmith.data.header import column_names, header_notes
 from dagsmith.data.kinds import ColumnReader
 from dagsmith.data.limits import check_shape
+from dagsmith.data.summary_row import refuse_summary_row
 from dagsmith.data.table import Column, Kind, Table
 from dagsmith.data.wording import counted, quoted
 from dagsmith.runtime.errors import InputError, unknown_name
 
 _MOST_ERRORS = 8
+# pandas gives these names to its index.
+_NO_NAME = ("", "Unnamed: 0", "__index_level_0__")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ def assemble(sheet: Sheet, overrides: Overrides) -> Table:
     if not sheet.columns:
         raise InputError("the table has no columns")
     check_shape(sheet.rows, len(sheet.columns))
+    refuse_summary_row(sheet)
     names = column_names(sheet)
     overrides.check(names)
     remarks: dict[str, list[str]] = defaultdict(list)
@@ -69,7 +73,7 @@ def _type_columns(
     """Type every column, reporting the faults of several at once."""
     columns, errors = [], []
     for at, (name, cells) in enumerate(zip(names, sheet.columns, strict=True)):
-        unnamed = sheet.names is not None and sheet.names[at].strip() in ("", "Unnamed: 0")
+        unnamed = sheet.names is not None and sheet.names[at].strip() in _NO_NAME
         reader = ColumnReader(sheet, name, overrides.kind(name), unnamed)
         try:
             columns.append(reader.read(cells))

@@ -2,15 +2,16 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from dagsmith.data.cells import Cells, Labels, Numbers, Sheet
 from dagsmith.data.kinds import FEW_NUMBERS
-from dagsmith.data.numerals import COMMA, POINT, is_missing_word
+from dagsmith.data.numerals import COMMA, POINT, Notation, is_missing_word, read_numerals
 from dagsmith.data.records import Records, read_records, split_lines
 from dagsmith.data.series import labels_of_frame, new_categorical
 from dagsmith.runtime.errors import InputError
@@ -26,7 +27,7 @@ def read_delimited(path: FilePath, header: bool, keep_text: Callable[[str], bool
     try:
         records = read_records(lines, header)
         columns = _parse(records, keep_text) if records.lines else []
-    except (InputError, pl.exceptions.PolarsError) as error:
+    except (InputError, csv.Error, pl.exceptions.PolarsError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
     names = records.names
     # Trailing separators leave columns with neither a name nor a value.
@@ -37,68 +38,73 @@ def read_delimited(path: FilePath, header: bool, keep_text: Callable[[str], bool
         columns,
         len(records.lines),
         records.lines,
-        decimal_comma=records.separator != ",",
+        decimal_comma=records.separator == ";",
         notes=records.notes,
     )
 
 
 def _parse(records: Records, keep_text: Callable[[str], bool]) -> list[Cells]:
     names = records.names or [""] * records.width
+    notations = {
+        at: notation
+        for at, notation in _likely_measurements(records)
+        if not keep_text(names[at].strip() or f"V{at + 1}")
+    }
     found: dict[int, Cells] = {}
-    sample = _sample(records)
-    for notation in (POINT, COMMA) if records.separator != "," else (POINT,):
-        measured = [
-            at
-            for at, texts in sample.items()
-            if at not in found
-            and not keep_text(names[at].strip() or f"V{at + 1}")
-            and sum(bool(notation.plain(text.strip())) for text in texts[: FEW_NUMBERS + 1])
-            > FEW_NUMBERS / 2
-        ]
-        found |= _parse_numbers(records, measured, decimal_comma=notation is COMMA)
+    for notation in (POINT, COMMA):
+        if positions := [at for at in notations if notations[at] is notation]:
+            found |= _parse_numbers(records, positions, decimal_comma=notation is COMMA)
     if rest := [at for at in range(records.width) if at not in found]:
-        found.update(
-            zip(rest, labels_of_frame(_read(records, rest, new_categorical())), strict=True)
-        )
+        dtype = new_categorical()
+        parts = [_read(records, block, rest, dtype) for block in records.blocks]
+        found.update(zip(rest, labels_of_frame(pl.concat(parts)), strict=True))
     return [found[at] for at in range(records.width)]
 
 
-def _sample(records: Records) -> dict[int, list[str]]:
-    """The distinct cells in the first rows of each column that starts with many of them.
+def _likely_measurements(records: Records) -> Iterator[tuple[int, Notation]]:
+    """The columns that start with many distinct numbers, and how those are written.
 
     Such a column is parsed straight to floats if it can be. That is only a short cut: the kind
     of a column depends on all its rows.
     """
-    text = io.TextIOWrapper(io.BytesIO(records.body), "utf-8", newline="")
+    text = io.TextIOWrapper(io.BytesIO(records.blocks[0]), "utf-8", newline="")
     rows = islice(csv.reader(text, delimiter=records.separator), _SAMPLE_ROWS)
-    distinct = map(dict.fromkeys, zip(*rows, strict=True))
-    return {at: list(texts) for at, texts in enumerate(distinct) if len(texts) > 2 * FEW_NUMBERS}
+    for at, cells in enumerate(zip(*rows, strict=True)):
+        distinct = dict.fromkeys(cells)
+        if len(distinct) > 2 * FEW_NUMBERS:
+            numerals = read_numerals([cell.strip() for cell in islice(distinct, FEW_NUMBERS)])
+            if numerals.plain.count(None) < FEW_NUMBERS / 2:
+                yield at, numerals.notation
 
 
 def _parse_numbers(
     records: Records, positions: Sequence[int], decimal_comma: bool
 ) -> dict[int, Numbers]:
     """Those of the columns at `positions` in which every cell is a number or missing."""
-    if not positions:
-        return {}
-    floats = _read(
-        records, positions, pl.Float64(), decimal_comma=decimal_comma, ignore_errors=True
-    )
-    columns = dict(zip(positions, floats.get_columns(), strict=True))
-    del floats
-    if with_gaps := [at for at, column in columns.items() if column.has_nulls()]:
-        for at, texts in zip(with_gaps, _read(records, with_gaps, pl.String()), strict=True):
-            unread = texts.filter(columns[at].is_null()).drop_nulls().str.strip_chars().unique()
-            if not all(not text or is_missing_word(text) for text in unread):
-                del columns[at]
-    return {at: Numbers(columns.pop(at).to_numpy()) for at in list(columns)}
+    values = np.empty((len(positions), len(records.lines)))
+    with_words = set()
+    start = 0
+    for block in records.blocks:
+        floats = _read(
+            records, block, positions, pl.Float64(), decimal_comma=decimal_comma, ignore_errors=True
+        )
+        values[:, start : start + floats.height] = floats.to_numpy().T
+        start += floats.height
+        if with_gaps := [int(column.name) for column in floats if column.has_nulls()]:
+            for texts in _read(records, block, with_gaps, pl.String()):
+                unread = texts.filter(floats[texts.name].is_null()).drop_nulls().unique()
+                if not all(not text or is_missing_word(text) for text in map(str.strip, unread)):
+                    with_words.add(int(texts.name))
+    columns = zip(positions, values, strict=True)
+    return {at: Numbers(column) for at, column in columns if at not in with_words}
 
 
 def _read(
-    records: Records, positions: Sequence[int], dtype: pl.DataType, **options: Any
+    records: Records, block: bytes, positions: Sequence[int], dtype: pl.DataType, **options: Any
 ) -> pl.DataFrame:
+    """Some columns of a block, each named by its position."""
     return pl.read_csv(
-        records.body,
+        block,
         has_header=False,
         separator=records.separator,
         schema={str(at): dtype for at in range(records.width)},

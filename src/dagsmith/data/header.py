@@ -54,7 +54,7 @@ def _free_name(name: str, taken: Container[str]) -> str:
 
 def _could_be_cell(name: str, cells: Cells) -> bool:
     if isinstance(cells, Labels):
-        if name in cells.texts:
+        if name.strip() in map(str.strip, cells.texts):
             return True
         return is_number(name) and any(map(is_number, cells.texts[:3]))
     return isinstance(cells, Numbers) and is_number(name)

@@ -1,6 +1,5 @@
 """Choosing the kind of one column, and coding its cells accordingly."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,13 +11,13 @@ from dagsmith.data import limits
 from dagsmith.data.cells import Cells, Labels, Numbers, Sheet, code_type, labels_of_numbers
 from dagsmith.data.numerals import (
     POINT,
-    UNIT_SIGNS,
     Numerals,
     is_missing_word,
     read_numerals,
     state_name,
+    undecorated,
 )
-from dagsmith.data.spelling import case_variants, is_one_word
+from dagsmith.data.spelling import case_variants, is_one_word, tidy_label
 from dagsmith.data.table import Column, Kind
 from dagsmith.data.wording import listed, quoted
 from dagsmith.runtime.errors import InputError
@@ -63,13 +62,15 @@ class ColumnReader:
         return self._from_labels(labels_of_numbers(values))
 
     def _from_labels(self, cells: Labels) -> Column:
-        texts = [unicodedata.normalize("NFC", text.strip()) for text in cells.texts]
+        texts = [tidy_label(text) for text in cells.texts]
         filled = [text for text in dict.fromkeys(texts) if text]
         proper = [text for text in filled if not is_missing_word(text)]
         if not proper and len(filled) <= 1:
             return self._ignored("left out, as no cell has a value", self.sheet.rows)
-        if self.wanted == "continuous" or not cells.categorical:
-            column = self._from_numerals(texts, proper, cells.codes) if proper else None
+        if cells.categorical and not self.wanted:
+            self.wanted = "discrete"
+        if proper and (self.wanted == "continuous" or not cells.order):
+            column = self._from_numerals(texts, proper, cells.codes)
             if column is not None:
                 return column
         return self._from_text(texts, filled, cells)
@@ -79,7 +80,7 @@ class ColumnReader:
     ) -> Column | None:
         """The column if its `proper` texts are numbers, or None if it is one of words."""
         measured = self.wanted == "continuous" or (not self.wanted and len(proper) > FEW_NUMBERS)
-        bare = [text.strip(UNIT_SIGNS) for text in proper] if measured else proper
+        bare = [undecorated(text) for text in proper] if measured else proper
         numerals = read_numerals(bare, self.sheet.decimal_comma)
         plain = {text: each for text, each in zip(proper, numerals.plain, strict=True) if each}
         if len(plain) < len(proper):
@@ -87,7 +88,7 @@ class ColumnReader:
                 self._refuse_strays(texts, set(proper).difference(plain), len(plain), codes)
             return None
         self._remark_on_numerals(numerals, bare, texts)
-        # Whole numbers that repeat and are few need no second look.
+        # Few labels are codes, unless the table is too short to hold many.
         if measured or self.unnamed or (not self.wanted and self.sheet.rows <= FEW_NUMBERS):
             values = np.array([float(plain.get(text, "nan")) for text in texts])[codes]
             if self._is_measured(values):
@@ -99,7 +100,7 @@ class ColumnReader:
     def _from_text(self, texts: list[str], filled: list[str], cells: Labels) -> Column:
         if self.wanted == "continuous":
             raise InputError(f"column {self.name!r} cannot be continuous: it holds no numbers")
-        if not self.wanted and not cells.order and len(filled) > FEW_NUMBERS:
+        if not self.wanted and len(filled) > FEW_NUMBERS:
             present = np.array([bool(text) for text in texts])[cells.codes].sum()
             if len(filled) >= _NEARLY_UNIQUE * present:
                 remark = "left out as an identifier, as nearly every row has a text of its own"
@@ -111,7 +112,7 @@ class ColumnReader:
         names = {text: text for text in filled} | self._merge_case(texts, filled, cells.codes)
         states = sorted(set(names.values()))
         if cells.order:
-            declared = [unicodedata.normalize("NFC", text.strip()) for text in cells.order]
+            declared = [tidy_label(text) for text in cells.order]
             states = list(dict.fromkeys(names[text] for text in declared if text in names))
             if unused := [text for text in declared if text not in names]:
                 self.remarks.append(f"no state for {quoted(unused)}, declared but never seen")

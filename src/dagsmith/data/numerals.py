@@ -10,7 +10,7 @@ _MISSING_WORDS = frozenset(
     | {"?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 )
 _SPACES = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
-UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
+_UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
 
 
 class Notation:
@@ -59,6 +59,14 @@ def read_numerals(texts: Sequence[str], decimal_comma: bool = False) -> Numerals
             if plain.count(None) < best.plain.count(None):
                 best = Numerals(plain, notation)
     return best
+
+
+def undecorated(text: str) -> str:
+    """An amount without its currency or percent sign, and with (5) or 5- written as -5."""
+    text = text.strip(_UNIT_SIGNS)
+    if text.endswith("-") or (text.startswith("(") and text.endswith(")")):
+        text = "-" + text.strip("()").removesuffix("-")
+    return "-" + text[1:].strip(_UNIT_SIGNS) if text.startswith("-") else text
 
 
 def is_number(text: str) -> bool:

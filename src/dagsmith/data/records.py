@@ -16,17 +16,19 @@ from dagsmith.data.wording import counted
 from dagsmith.runtime.errors import InputError
 
 _OPENING_LINES = 100
-_BLOCK = 2**20
+_SPLIT_AT_ONCE = 2**20
+# Parsing a block at a time bounds the memory that the parser needs beside its result.
+_PARSED_AT_ONCE = 2**26
 
 NumberedLines = Iterator[tuple[int, str]]
 
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """`body` is strict UTF-8 CSV without a header, with `width` cells in each of its rows."""
+    """Each of `blocks` is strict UTF-8 CSV without a header, with `width` cells in every row."""
 
     names: list[str] | None
-    body: bytes
+    blocks: list[bytes]
     separator: str
     width: int
     lines: Sequence[int]
@@ -37,10 +39,10 @@ def split_lines(text: str) -> Iterator[str]:
     """The lines of `text`, whichever way they end, without a second copy of it all."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        end = text.find("\n", start + _SPLIT_AT_ONCE) + 1 or len(text)
         block = text[start:end]
         if "\0" in block:
-            raise InputError("it is not a text table, as it holds zero bytes")
+            raise InputError("it holds zero bytes, as binary files and unmarked UTF-16 do")
         if "\r" in block:
             block = block.replace("\r\n", "\n").replace("\r", "\n")
         yield from block.removesuffix("\n").split("\n")
@@ -52,7 +54,9 @@ def read_records(lines: Iterator[str], header: bool) -> Records:
     opening = list(islice(lines, _OPENING_LINES))
     layout = find_layout(opening, header)
     separator = layout.separator
-    numbered = islice(enumerate(chain(opening, lines), start=1), layout.preamble, None)
+    numbered: NumberedLines = islice(
+        enumerate(chain(opening, lines), start=1), layout.preamble, None
+    )
     if separator == SPACES:
         numbered = ((at, line if '"' in line else " ".join(line.split())) for at, line in numbered)
     start = next((entry for entry in numbered if entry[1].strip()), None)
@@ -70,14 +74,15 @@ def read_records(lines: Iterator[str], header: bool) -> Records:
     if separator == SPACES:
         notes.append("the columns were taken to be separated by spaces")
     names = first if header else None
-    return Records(names, body.content.getvalue(), separator, len(first), body.lines, tuple(notes))
+    blocks = [block.getvalue() for block in body.blocks]
+    return Records(names, blocks, separator, len(first), body.lines, tuple(notes))
 
 
 class _Body:
     """Gathers rows as wide as the `first`."""
 
     def __init__(self, first: list[str], first_line: int, separator: str) -> None:
-        self.content = io.BytesIO()
+        self.blocks = [io.BytesIO()]
         self.lines = array("q")
         self._width = len(first)
         self._needed = reach(first)
@@ -109,7 +114,9 @@ class _Body:
         self._add(number, '"' + f'"{self._separator}"'.join(cells) + '"')
 
     def _add(self, number: int, line: str) -> None:
-        self.content.write(f"{line}\n".encode())
+        if self.blocks[-1].tell() > _PARSED_AT_ONCE:
+            self.blocks.append(io.BytesIO())
+        self.blocks[-1].write(f"{line}\n".encode())
         self.lines.append(number)
         if len(self.lines) % 1024 == 0:
             check_shape(len(self.lines), self._width)

@@ -1,11 +1,17 @@
-"""Which labels that differ only in letter case are the same word."""
+"""Which spellings of a label are the same label."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "ja", "si", "sí"})
 _LONGEST_CODE = 4
+
+
+def tidy_label(text: str) -> str:
+    """`text` without the differences that cannot be seen on a screen."""
+    return unicodedata.normalize("NFC", text.strip()).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def case_variants(labels: Iterable[str]) -> list[list[str]]:

@@ -40,14 +40,13 @@ def decode(raw: bytes, name: FilePath = "the input") -> str:
     """The text in `raw`, which may be UTF-8, UTF-16 or Windows-1252. Errors mention `name`."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=_ANY_TEXT).best()
+    # Tables are not prose: judged by how natural a longer sample looks, some valid UTF-8 is
+    # taken for Windows-1252, and text dense in symbols is rejected.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(raw, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
     if match is None:
         raise InputError(f"cannot read {name}: it is not text in UTF-8, UTF-16 or Windows-1252")
     return str(match)
-
-
-# The library's default rejects text that is dense in punctuation, as tables and networks are.
-_ANY_TEXT = 100.0
 
 
 def read_text(path: FilePath) -> str:
