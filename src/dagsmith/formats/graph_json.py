@@ -1,0 +1,43 @@
+"""Graphs and results as JSON."""
+
+from typing import Any
+
+from dagsmith.formats.versioned_json import spell_fields, versioned_object
+from dagsmith.graph.graph import Graph
+from dagsmith.learning.result import Result
+from dagsmith.runtime.errors import InputError
+
+
+def parse(text: str) -> Graph:
+    fields = versioned_object(text)
+    if "arcs" not in fields:
+        raise InputError("expected the key 'arcs', with a list of [parent, child] pairs")
+    if not isinstance(fields.get("nodes", []), list):
+        raise InputError("'nodes' must be a list of names")
+    return Graph(fields.get("nodes"), fields["arcs"], fields.get("edges", ()))
+
+
+def spell(network: Graph | Result) -> str:
+    fields = _graph_fields(network) if isinstance(network, Graph) else _result_fields(network)
+    return spell_fields(fields)
+
+
+def _graph_fields(graph: Graph) -> dict[str, Any]:
+    return {"nodes": graph.nodes, "arcs": graph.arcs, "edges": graph.edges}
+
+
+def _result_fields(result: Result) -> dict[str, Any]:
+    return _graph_fields(result.graph) | {
+        "cpdag": {"arcs": result.cpdag.arcs, "edges": result.cpdag.edges},
+        "score": result.score,
+        "score_name": result.score_name,
+        "score_description": result.score_description,
+        "algorithm": result.algorithm,
+        "bound": result.bound,
+        "max_parents": result.max_parents,
+        "status": result.status,
+        "seconds": result.seconds,
+        "calls": result.calls,
+        "notes": result.notes,
+        "trace": result.trace,
+    }

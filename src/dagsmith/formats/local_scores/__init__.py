@@ -1,0 +1,1 @@
+"""The local-score file formats, and the scanning that they share."""

@@ -1,0 +1,25 @@
+"""SVG, PNG and PDF drawings, by the Graphviz that pygraphviz bundles."""
+
+from collections.abc import Collection
+
+from dagsmith.formats import dot
+from dagsmith.graph.graph import Graph
+from dagsmith.graph.pairs import Pair
+
+# Beyond this many arcs the layered layout takes minutes, and shows no more than a spring layout.
+_MOST_LAYERED_ARCS = 600
+_PNG_SIZE = {"dpi": "144", "size": "40,40"}  # Inches at most, which bounds the memory.
+
+
+def draw(graph: Graph, undetermined: Collection[Pair], image_format: str) -> bytes:
+    import pygraphviz
+
+    # Graphviz copies identifiers into SVG with too little escaping, so names go in labels only.
+    ids = {node: f"n{number}" for number, node in enumerate(graph.nodes)}
+    drawing = pygraphviz.AGraph(string=dot.spell(graph, undetermined, ids))
+    if image_format == "png":
+        drawing.graph_attr.update(_PNG_SIZE)
+    if len(graph.arcs) + len(graph.edges) <= _MOST_LAYERED_ARCS:
+        return drawing.draw(format=image_format, prog="dot")
+    drawing.graph_attr.update(overlap="scale", outputorder="edgesfirst")
+    return drawing.draw(format=image_format, prog="sfdp")

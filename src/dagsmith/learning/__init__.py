@@ -1,0 +1,1 @@
+"""From a table or a score table to a checked result."""

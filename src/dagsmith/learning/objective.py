@@ -1,0 +1,165 @@
+"""What is maximised: a score on data, or the scores that a table lists."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from dagsmith.candidates.restrict import restrict
+from dagsmith.candidates.table import NO_PARENT, Families, ScoreTable
+from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.scorer import local_score
+from dagsmith.criteria.scores import Score, ScoreFunction, resolve_score
+from dagsmith.data.matrix import to_matrix
+from dagsmith.data.table import Table
+from dagsmith.graph.graph import Graph
+from dagsmith.graph.numbering import number_parents
+from dagsmith.knowledge.knowledge import Knowledge
+from dagsmith.knowledge.rules import ParentRules
+from dagsmith.learning.renumber import renumber
+from dagsmith.runtime.errors import InputError, check_amount, unknown_name
+from dagsmith.search.problem import Parents
+
+ScoreLike = str | Score | ScoreFunction | None
+
+
+@dataclass(frozen=True)
+class ScoreOptions:
+    score: ScoreLike = None
+    iss: float | None = None
+    edge_penalty: float | None = None
+
+
+class Objective(ABC):
+    """Scores of families. Nodes are numbered by sorted name, whatever the source's order."""
+
+    nodes: tuple[str, ...]  # In the source's order.
+    names: tuple[str, ...]  # By number.
+    score_name: str
+    description: str
+    equivalent = False
+    max_parents: int | None = None
+    ignored: frozenset[str] = frozenset()  # Columns that are no variables.
+
+    @abstractmethod
+    def source(self, rules: ParentRules) -> Criterion | ScoreTable:
+        """What an algorithm searches."""
+
+    @abstractmethod
+    def local(self, child: int, parents: Sequence[int]) -> float:
+        """The score of one family; minus infinity for one that is not allowed."""
+
+    @abstractmethod
+    def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
+        """What a user should know of the scores."""
+
+    def total(self, parents: Parents) -> float:
+        return math.fsum(self.local(child, members) for child, members in enumerate(parents))
+
+    def rules(self, knowledge: Knowledge) -> ParentRules:
+        self._check_names(knowledge.names)
+        return knowledge.rules(self.names)
+
+    def parents_in(self, graph: Graph) -> Parents:
+        """The numbered form of a DAG. A variable that it lacks has no parents."""
+        if graph.edges:
+            one, other = graph.edges[0]
+            raise InputError(f"the graph must be a DAG, but {one} -- {other} has no direction")
+        joined = {name for arc in graph.arcs for name in arc}
+        self._check_names(
+            node for node in graph.nodes if node in joined or node not in self.ignored
+        )
+        return number_parents(graph.arcs, self.names)
+
+    def _check_names(self, names: Iterable[str]) -> None:
+        known = set(self.names)
+        for name in names:
+            if name in self.ignored:
+                raise InputError(f"column {name!r} is left out of the network; describe says why")
+            if name not in known:
+                raise unknown_name("variable", name, self.nodes)
+
+
+class DataObjective(Objective):
+    def __init__(self, table: Table, options: ScoreOptions) -> None:
+        self._table_notes = table.notes
+        self._matrix = to_matrix(table)
+        self._score = resolve_score(
+            options.score, self._matrix, iss=options.iss, edge_penalty=options.edge_penalty
+        )
+        self.nodes = tuple(column.name for column in table.variables)
+        self.names = tuple(self._matrix.names)
+        self.ignored = frozenset(column.name for column in table.columns) - set(self.nodes)
+        self.score_name = self._score.name
+        self.description = self._score.description
+        self.equivalent = self._score.equivalent
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        """Bound on first use, because binding is part of the work that is timed."""
+        return self._score.bind(self._matrix)
+
+    def source(self, rules: ParentRules) -> Criterion:
+        return self.criterion
+
+    def local(self, child: int, parents: Sequence[int]) -> float:
+        return float(local_score(self.criterion, child, parents))
+
+    def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
+        return self._table_notes + self.criterion.notes
+
+
+class ListedObjective(Objective):
+    def __init__(self, table: ScoreTable, options: ScoreOptions) -> None:
+        if options.score is not None or options.iss is not None:
+            raise InputError("local scores are already computed: score and iss apply to data only")
+        self.nodes = table.names
+        self.names = tuple(sorted(table.names))
+        self.max_parents = table.max_parents
+        self.score_name = table.score_name or "listed"
+        self.description = "local scores as listed"
+        if table.score_name:
+            self.description += f" ({table.score_name})"
+        self._table = renumber(table, self.names)
+        if options.edge_penalty is not None:
+            check_amount("the edge penalty", options.edge_penalty, allow_zero=True)
+            self._table = _penalise(self._table, options.edge_penalty)
+            self.description += f", less {options.edge_penalty:g} per arc"
+
+    def source(self, rules: ParentRules) -> ScoreTable:
+        return restrict(self._table, rules)
+
+    def local(self, child: int, parents: Sequence[int]) -> float:
+        scores, listed = self._table.families[child]
+        width = listed.shape[1]
+        if len(parents) > width:
+            return -math.inf
+        rows = np.arange(len(scores))
+        for place, parent in enumerate([*sorted(parents), NO_PARENT][:width]):
+            rows = rows[listed[rows, place] == parent]
+        return float(scores[rows].max(initial=-math.inf))
+
+    def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
+        if not knowledge.require:
+            return ()
+        return (
+            "only the listed parent sets are allowed, and pruning may have dropped the best sets "
+            "that hold the required arcs; learning from the data avoids that",
+        )
+
+
+def objective_of(source: Table | ScoreTable, options: ScoreOptions) -> Objective:
+    if isinstance(source, ScoreTable):
+        return ListedObjective(source, options)
+    return DataObjective(source, options)
+
+
+def _penalise(table: ScoreTable, penalty: float) -> ScoreTable:
+    families = (
+        Families(scores - penalty * (parents != NO_PARENT).sum(axis=1), parents)
+        for scores, parents in table.families
+    )
+    return replace(table, families=tuple(families))
