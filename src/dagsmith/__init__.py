@@ -1,1 +1,86 @@
 """Learn Bayesian networks from data."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dagsmith.api.candidates import candidate_sets as candidate_sets
+    from dagsmith.api.describe import describe as describe
+    from dagsmith.api.learn import learn as learn
+    from dagsmith.api.score import score as score
+    from dagsmith.candidates.table import ScoreTable as ScoreTable
+    from dagsmith.criteria.scores import AIC as AIC
+    from dagsmith.criteria.scores import BIC as BIC
+    from dagsmith.criteria.scores import K2 as K2
+    from dagsmith.criteria.scores import L0 as L0
+    from dagsmith.criteria.scores import BDeu as BDeu
+    from dagsmith.criteria.scores import BGe as BGe
+    from dagsmith.criteria.scores import CustomScore as CustomScore
+    from dagsmith.criteria.scores import LogLikelihood as LogLikelihood
+    from dagsmith.data.read import read_table as read_table
+    from dagsmith.data.table import Table as Table
+    from dagsmith.formats.graphs import read_graph as read_graph
+    from dagsmith.formats.knowledge_file import read_knowledge as read_knowledge
+    from dagsmith.formats.output import write as write
+    from dagsmith.formats.scores import read_scores as read_scores
+    from dagsmith.graph.equivalence import cpdag as cpdag
+    from dagsmith.graph.graph import Graph as Graph
+    from dagsmith.knowledge.knowledge import Knowledge as Knowledge
+    from dagsmith.learning.result import Result as Result
+    from dagsmith.runtime.errors import InputError as InputError
+    from dagsmith.search.auto import Auto as Auto
+    from dagsmith.search.order.anneal import Anneal as Anneal
+    from dagsmith.search.order.asobs import Asobs as Asobs
+    from dagsmith.search.order.minobs import Minobs as Minobs
+    from dagsmith.search.order.obs import Obs as Obs
+    from dagsmith.views.summary import summarise as summarise
+
+    __version__: str
+else:
+    # Names load on first use, so that `dagsmith --help` waits for neither NumPy nor Numba.
+    _EXPORTS = {
+        "api.candidates": ["candidate_sets"],
+        "api.describe": ["describe"],
+        "api.learn": ["learn"],
+        "api.score": ["score"],
+        "candidates.table": ["ScoreTable"],
+        "criteria.scores": [
+            "AIC",
+            "BIC",
+            "K2",
+            "L0",
+            "BDeu",
+            "BGe",
+            "CustomScore",
+            "LogLikelihood",
+        ],
+        "data.read": ["read_table"],
+        "data.table": ["Table"],
+        "formats.graphs": ["read_graph"],
+        "formats.knowledge_file": ["read_knowledge"],
+        "formats.output": ["write"],
+        "formats.scores": ["read_scores"],
+        "graph.equivalence": ["cpdag"],
+        "graph.graph": ["Graph"],
+        "knowledge.knowledge": ["Knowledge"],
+        "learning.result": ["Result"],
+        "runtime.errors": ["InputError"],
+        "search.auto": ["Auto"],
+        "search.order.anneal": ["Anneal"],
+        "search.order.asobs": ["Asobs"],
+        "search.order.minobs": ["Minobs"],
+        "search.order.obs": ["Obs"],
+        "views.summary": ["summarise"],
+    }
+    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version(__name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The functions that `dagsmith` exports. They accept paths, and resolve names."""

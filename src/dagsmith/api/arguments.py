@@ -1,0 +1,87 @@
+"""Turning the many ways to give data, a graph or knowledge into the one that lower layers take."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dagsmith.candidates.table import ScoreTable
+from dagsmith.data.table import Table
+from dagsmith.formats import model_string
+from dagsmith.formats.graphs import graph_of, read_graph
+from dagsmith.formats.knowledge_file import read_knowledge
+from dagsmith.formats.scores import SCORE_READERS, read_scores
+from dagsmith.graph.graph import Graph
+from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.learning.result import Result
+from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.files import FilePath, format_suffix
+
+GraphLike = Graph | Result | FilePath | Arcs
+
+
+def _holds_scores(source: Any) -> bool:
+    is_path = isinstance(source, str | PathLike)
+    return isinstance(source, ScoreTable) or (is_path and format_suffix(source) in SCORE_READERS)
+
+
+def source_reader(
+    source: Any,
+    header: bool,
+    discrete: Iterable[str],
+    continuous: Iterable[str],
+    all_discrete: bool,
+) -> Callable[[], Table | ScoreTable]:
+    """A function that reads `source`. Its imports are done now, before any clock starts."""
+    if not _holds_scores(source):
+        # Polars is slow to import, and a score file has no need of it.
+        from dagsmith.data.read import read_table
+
+        return partial(
+            read_table,
+            source,
+            header=header,
+            discrete=discrete,
+            continuous=continuous,
+            all_discrete=all_discrete,
+        )
+    if not header or discrete or continuous or all_discrete:
+        raise InputError("options for a table's header and columns do not apply to local scores")
+    return lambda: source if isinstance(source, ScoreTable) else read_scores(source)
+
+
+def as_graph(given: GraphLike) -> Graph:
+    """From a graph, a result, a model string, a file, or (parent, child) pairs."""
+    if isinstance(given, Graph | Result):
+        return graph_of(given)
+    if _is_model_string(given):
+        return model_string.parse(str(given))
+    if isinstance(given, str | PathLike):
+        return read_graph(given)
+    return Graph(arcs=given)
+
+
+def gather_knowledge(
+    knowledge: Knowledge | FilePath | None, require: Arcs, forbid: Arcs, max_parents: int | None
+) -> Knowledge:
+    stated = Knowledge(require=require, forbid=forbid, max_parents=max_parents)
+    if knowledge is None:
+        return stated
+    if isinstance(knowledge, str | PathLike):
+        return stated & read_knowledge(knowledge)
+    if not isinstance(knowledge, Knowledge):
+        raise InputError(f"knowledge must be a Knowledge or a path, not {type(knowledge).__name__}")
+    return stated & knowledge
+
+
+def files_among(*arguments: object) -> tuple[Path, ...]:
+    return tuple(
+        Path(given).absolute()
+        for given in arguments
+        if isinstance(given, str | PathLike) and not _is_model_string(given)
+    )
+
+
+def _is_model_string(given: object) -> bool:
+    return isinstance(given, str) and given.startswith("[") and given.rstrip().endswith("]")

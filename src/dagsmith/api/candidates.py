@@ -1,0 +1,50 @@
+"""Listing the parent sets worth searching over."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from dagsmith.api.arguments import gather_knowledge, source_reader
+from dagsmith.data.table import Table
+from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.learning.objective import DataObjective, ScoreLike, ScoreOptions
+from dagsmith.learning.tabulate import CandidateSets, tabulate
+from dagsmith.runtime.errors import InputError, check_count
+from dagsmith.runtime.files import FilePath
+from dagsmith.runtime.run import Run
+
+
+def candidate_sets(
+    data: Any,
+    *,
+    budget: int | None = None,
+    score: ScoreLike = None,
+    iss: float | None = None,
+    edge_penalty: float | None = None,
+    max_parents: int | None = None,
+    require: Arcs = (),
+    forbid: Arcs = (),
+    knowledge: Knowledge | FilePath | None = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    header: bool = True,
+    discrete: Iterable[str] = (),
+    continuous: Iterable[str] = (),
+    all_discrete: bool = False,
+) -> CandidateSets:
+    """Score every parent set that no subset beats, or about `budget` good ones per variable.
+
+    Listing them all is practical only for narrow tables or a low `max_parents`. A time limit or
+    Ctrl-C returns the sets found so far, with `complete` false. Other options are as for `learn`.
+    """
+    check_count("the seed", seed)
+    if budget is not None:
+        check_count("the budget", budget, least=1)
+    read = source_reader(data, header, discrete, continuous, all_discrete)
+    run = Run(time_limit, threads)
+    known = gather_knowledge(knowledge, require, forbid, max_parents)
+    table = read()
+    if not isinstance(table, Table):
+        raise InputError("candidate sets are computed from data, and these are local scores")
+    objective = DataObjective(table, ScoreOptions(score, iss, edge_penalty))
+    return tabulate(objective, known, run, budget, seed)

@@ -1,0 +1,77 @@
+"""Finding a network."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from dagsmith.api.arguments import (
+    GraphLike,
+    as_graph,
+    files_among,
+    gather_knowledge,
+    source_reader,
+)
+from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.learning.driver import Callback, find_network
+from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
+from dagsmith.learning.result import Result
+from dagsmith.runtime.errors import check_count
+from dagsmith.runtime.files import FilePath
+from dagsmith.runtime.run import Run
+from dagsmith.search.problem import Algorithm
+from dagsmith.search.registry import resolve_algorithm
+
+
+def learn(
+    source: Any,
+    *,
+    score: ScoreLike = None,
+    algorithm: str | Algorithm = "auto",
+    iss: float | None = None,
+    edge_penalty: float | None = None,
+    max_parents: int | None = None,
+    require: Arcs = (),
+    forbid: Arcs = (),
+    knowledge: Knowledge | FilePath | None = None,
+    start: GraphLike | None = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    callback: Callback | None = None,
+    header: bool = True,
+    discrete: Iterable[str] = (),
+    continuous: Iterable[str] = (),
+    all_discrete: bool = False,
+) -> Result:
+    """Search for the network with the highest score. Ctrl-C returns the best so far.
+
+    Args:
+        source: A table (a path, frame, array or dict of columns), or local scores (a .jkl,
+            .scores or .pss file, or a ScoreTable).
+        score: A name, settings such as `BDeu(iss=10)`, or a function. None suits it to the data.
+        algorithm: A name, or settings such as `Minobs(population=40)`.
+        iss: The imaginary sample size of BDeu.
+        edge_penalty: Taken off the score for each arc.
+        max_parents: The most parents that any node may have.
+        require: (parent, child) arcs that the network must have.
+        forbid: (parent, child) arcs that it must not have.
+        knowledge: A Knowledge or a TOML file, which holds as well as the three above.
+        start: A graph to improve on.
+        time_limit: Seconds from this call. Without one, the search does a fixed amount of work.
+        seed: Without a time limit, the same seed gives the same network.
+        threads: How many to use; by default, one for each core.
+        callback: Called on this thread with the `seconds`, `score` and `bound` of each
+            improvement. Returning True stops the search.
+        header, discrete, continuous, all_discrete: As for `read_table`.
+    """
+    check_count("the seed", seed)
+    read = source_reader(source, header, discrete, continuous, all_discrete)
+    settings = resolve_algorithm(algorithm)
+    run = Run(time_limit, threads)
+    known = gather_knowledge(knowledge, require, forbid, max_parents)
+    first = None if start is None else as_graph(start)
+    objective = objective_of(read(), ScoreOptions(score, iss, edge_penalty))
+    result = find_network(
+        objective, settings, known, run, start=first, seed=seed, callback=callback
+    )
+    return replace(result, inputs=files_among(source, knowledge, start))

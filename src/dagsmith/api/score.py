@@ -1,0 +1,30 @@
+"""Scoring a given graph."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from dagsmith.api.arguments import GraphLike, as_graph, source_reader
+from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
+from dagsmith.learning.scoring import GraphScore, score_graph
+
+
+def score(
+    data: Any,
+    graph: GraphLike,
+    *,
+    score: ScoreLike = None,
+    iss: float | None = None,
+    edge_penalty: float | None = None,
+    header: bool = True,
+    discrete: Iterable[str] = (),
+    continuous: Iterable[str] = (),
+    all_discrete: bool = False,
+) -> GraphScore:
+    """The score of `graph` on `data`, in total and by node. The options are those of `learn`.
+
+    `graph` is a Graph, a Result, a file, a model string, or (parent, child) pairs. A column that
+    it does not mention is a node without parents.
+    """
+    dag = as_graph(graph)
+    read = source_reader(data, header, discrete, continuous, all_discrete)
+    return score_graph(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), dag)

@@ -1,0 +1,22 @@
+"""Say how a table is read."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+import dagsmith
+from dagsmith.cli import options as shared
+from dagsmith.cli.terminal import say_notes
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="DATA", help="a table")
+    shared.add_table_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from dagsmith.formats.versioned_json import spell_fields
+
+    description = dagsmith.describe(options.input, **shared.keywords(options))
+    say_notes(description.notes)
+    print(spell_fields(asdict(description)) if options.json else description)
+    return 0

@@ -1,0 +1,67 @@
+"""Find a network."""
+
+import dataclasses
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from typing import Any
+
+import dagsmith
+from dagsmith.cli import options as shared
+from dagsmith.cli.terminal import exit_code, say_notes, working
+from dagsmith.runtime.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "input", metavar="INPUT", help="a table, or local scores (.jkl, .scores, .pss)"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write .json, .csv, .dot, .svg, .png, .pdf or .txt (a model string); repeatable",
+    )
+    add = parser.add_argument_group("search").add_argument
+    add("--algorithm", default="auto", metavar="NAME", help="auto, anneal, minobs, asobs or obs")
+    add("--neighbourhood", metavar="NAME", help="transpose, swap, insert or block-insert")
+    add("--start", default=SUPPRESS, metavar="GRAPH", help="a graph to improve on")
+    shared.add_run_options(parser)
+    shared.add_score_options(parser)
+    shared.add_knowledge_options(parser)
+    shared.add_table_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from dagsmith.formats import graph_json
+    from dagsmith.formats.graphs import GRAPH_WRITERS
+    from dagsmith.formats.output import check_output
+
+    for path in options.output:
+        check_output(path, GRAPH_WRITERS, shared.input_files(options))
+    keywords = shared.keywords(options) | {"algorithm": _algorithm(options)}
+    with working("reading") as show:
+        result = dagsmith.learn(
+            options.input,
+            callback=lambda best: show(f"best score {best.score:.4f}; Ctrl-C keeps it and stops"),
+            **keywords,
+        )
+    say_notes(result.notes)
+    # Files come before a pipe that may close, and the result is shown even if a file fails.
+    try:
+        for path in options.output:
+            dagsmith.write(result, path)
+    finally:
+        print(graph_json.spell(result) if options.json else dagsmith.summarise(result))
+    return exit_code(result.status)
+
+
+def _algorithm(options: Namespace) -> Any:
+    from dagsmith.search.registry import resolve_algorithm
+
+    settings: Any = resolve_algorithm(options.algorithm)
+    if options.neighbourhood is None:
+        return settings
+    if not hasattr(settings, "neighbourhood"):
+        raise InputError(f"{settings.name} has no choice of neighbourhood; use --algorithm anneal")
+    return dataclasses.replace(settings, neighbourhood=options.neighbourhood)

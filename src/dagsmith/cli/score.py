@@ -1,0 +1,30 @@
+"""Score a given graph."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+import dagsmith
+from dagsmith.cli import options as shared
+from dagsmith.cli.terminal import say_notes, working
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="DATA", help="a table, or local scores")
+    parser.add_argument(
+        "graph",
+        metavar="GRAPH",
+        help="JSON with arcs, CSV with the columns from and to, or a model string",
+    )
+    shared.add_score_options(parser)
+    shared.add_table_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from dagsmith.formats.versioned_json import spell_fields
+    from dagsmith.views.summary import summarise_score
+
+    with working("scoring"):
+        scored = dagsmith.score(options.input, options.graph, **shared.keywords(options))
+    say_notes(scored.notes)
+    print(spell_fields(asdict(scored)) if options.json else summarise_score(scored))
+    return 0

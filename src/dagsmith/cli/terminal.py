@@ -1,0 +1,53 @@
+"""Everything that goes to standard error, and the exit codes."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from dagsmith.formats.text import printable
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def say(message: str) -> None:
+    print(f"dagsmith: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def say_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"note: {note}")
+
+
+def exit_code(status: str) -> int:
+    return INTERRUPTED if status == "interrupted" else 0
+
+
+@contextmanager
+def working(activity: str) -> Iterator[Callable[[str], None]]:
+    """Explain a wait: say once if code is being compiled, and keep a live line on a terminal.
+
+    Yields a function that replaces the words of that line.
+    """
+    from dagsmith.runtime.clock import on_compiling
+
+    announce = functools.cache(lambda: say("compiling, first run only"))
+    with on_compiling(announce), _live_line(activity) as show:
+        yield show
+
+
+@contextmanager
+def _live_line(activity: str) -> Iterator[Callable[[str], None]]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as line:
+        task = line.add_task(activity, total=None)
+        yield lambda words: line.update(task, description=words)

@@ -1,0 +1,81 @@
+"""Results in words."""
+
+from collections.abc import Sequence
+
+from dagsmith.graph.pairs import Pair
+from dagsmith.learning.result import Result
+from dagsmith.learning.scoring import GraphScore
+from dagsmith.learning.tabulate import CandidateSets
+from dagsmith.runtime.run import Status
+from dagsmith.views.layout import aligned, counted
+
+_ENDINGS: dict[Status, str] = {
+    "optimal": "proved optimal",
+    "finished": "finished",
+    "time_limit": "stopped at the time limit",
+    "memory_limit": "stopped at the memory limit",
+    "interrupted": "interrupted",
+}
+
+
+def summarise(result: Result) -> str:
+    """The score, the search and the arcs, with those whose direction is open set apart."""
+    graph = result.graph
+    settled = set(result.cpdag.arcs)
+    joined = {node for arc in graph.arcs for node in arc}
+    # Only a score under which equivalent networks tie lets us say what the data cannot tell.
+    open_heading = (
+        "Direction not determined by the data (an equivalent network reverses the arc and ties):"
+        if result.score_equivalent
+        else "Direction reversed in an equivalent network (which may score differently):"
+    )
+    sections = [
+        aligned(_facts(result)),
+        _section("Direction shared by all equivalent networks:", _arrows(result.cpdag.arcs)),
+        _section(open_heading, _arrows([arc for arc in graph.arcs if arc not in settled])),
+        _section("Without arcs:", [(node,) for node in graph.nodes if node not in joined]),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def summarise_score(scored: GraphScore) -> str:
+    total = aligned([("Score", f"{scored.score:.4f}", scored.score_description)])
+    local = [(node, f"{value:14.4f}") for node, value in scored.local.items()]
+    return f"{total}\n\n{_section('By node:', local)}"
+
+
+def summarise_candidates(table: CandidateSets) -> str:
+    size = f"{counted(table.count, 'parent set')} for {counted(len(table.names), 'variable')}"
+    coverage = "complete" if table.complete else "not complete"
+    return aligned(
+        [
+            ("Table", size),
+            ("Score", str(table.score_name)),
+            ("Search", f"{_ENDINGS[table.status]}; {coverage}{_limit(table.max_parents)}"),
+        ]
+    )
+
+
+def _facts(result: Result) -> list[tuple[str, str]]:
+    graph = result.graph
+    size = f"{counted(len(graph.nodes), 'node')}, {counted(len(graph.arcs), 'arc')}"
+    ending = f"{_ENDINGS[result.status]} after {result.seconds:.2f} s"
+    proof = "" if result.status == "optimal" else "; not proved optimal"
+    facts = [
+        ("Network", size + _limit(result.max_parents)),
+        ("Score", f"{result.score:.4f}  {result.score_description}; higher is better"),
+        ("Search", f"{result.algorithm}, {ending}{proof}"),
+    ]
+    return facts if result.bound is None else [*facts, ("Bound", f"{result.bound:.4f}")]
+
+
+def _limit(max_parents: int | None) -> str:
+    return "" if max_parents is None else f", at most {counted(max_parents, 'parent')} a node"
+
+
+def _arrows(arcs: Sequence[Pair]) -> list[tuple[str, str]]:
+    return [(parent, f"->  {child}") for parent, child in arcs]
+
+
+def _section(heading: str, rows: Sequence[Sequence[str]]) -> str:
+    return f"{heading}\n{aligned(('', *row) for row in rows)}" if rows else ""
