@@ -30,8 +30,9 @@ def column_names(sheet: Sheet) -> list[str]:
         f"{name!r} (columns {listed(at)})" for name, at in positions.items() if name and len(at) > 1
     ]
     if repeats:
-        advice = "; ".join(header_notes(sheet)) or "give each column a name of its own"
-        raise InputError(f"the header repeats {listed(repeats)}; {advice}")
+        if notes := header_notes(sheet):
+            raise InputError(f"{notes[0]}; as a header it repeats {listed(repeats[:1])}")
+        raise InputError(f"the header repeats {listed(repeats)}: give each column its own name")
     return [name or _free_name(f"V{at}", positions) for at, name in enumerate(given, start=1)]
 
 
