@@ -15,6 +15,8 @@ class Criterion(ABC):
     def __init__(self, size: int, notes: Sequence[str] = ()) -> None:
         self.size = size
         self.notes = tuple(notes)
+        self.parent_limit = size - 1  # No larger family has a finite score.
+        self.failure: Exception | None = None  # Once set, no score from this criterion counts.
         self.scorers = PerThread(self.new_scorer)
 
     @abstractmethod
@@ -28,3 +30,11 @@ class Criterion(ABC):
 
         Work budgets are set in this unit, so that they do not depend on the machine.
         """
+
+    def tighten_ceilings(self, child: int) -> None:  # noqa: B027
+        """Spend what it takes to make `superset_ceiling` tight, ahead of an enumeration."""
+
+    def check(self) -> None:
+        """Raise what went wrong inside a kernel, if anything did."""
+        if self.failure is not None:
+            raise self.failure

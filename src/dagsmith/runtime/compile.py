@@ -23,7 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # `_nrt` is private to Numba. Reference counts make a call that takes a tuple of arrays 25 times
 # slower, so it is worth the test that guards it.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_OWN_IMPORT = re.compile(rb"^from (dagsmith[\w.]*) import (\w*)", re.MULTILINE)
+_OWN_IMPORT = re.compile(r"^from (dagsmith[\w.]*) import ([\w, ]*)", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
@@ -87,8 +87,8 @@ def _fingerprint(module: str) -> str:
     """
     source = Path(str(sys.modules[module].__file__)).read_bytes()
     digest = hashlib.sha256(source)
-    for package, name in _OWN_IMPORT.findall(source):
-        submodule = f"{package.decode()}.{name.decode()}"
-        imported = submodule if submodule in sys.modules else package.decode()
-        digest.update(_fingerprint(imported).encode())
+    for package, names in _OWN_IMPORT.findall(source.decode()):
+        for imported in (package, *(f"{package}.{name}" for name in names.split(", "))):
+            if imported in sys.modules:
+                digest.update(_fingerprint(imported).encode())
     return digest.hexdigest()[:16]

@@ -3,6 +3,7 @@
 import math
 import threading
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from typing import ClassVar, NamedTuple, Protocol
 
 from dagsmith.candidates.table import ScoreTable
@@ -32,6 +33,10 @@ class Problem:
     @property
     def size(self) -> int:
         return self.rules.size
+
+    def start_order(self) -> list[int]:
+        """An order that the starting graph fits."""
+        return list(TopologicalSorter(dict(enumerate(self.start or ()))).static_order())
 
 
 class Improvement(NamedTuple):

@@ -1,0 +1,1 @@
+"""Scores of discrete data, from counts taken on bit sets."""

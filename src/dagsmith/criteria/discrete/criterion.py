@@ -1,0 +1,54 @@
+"""A discrete score bound to its data."""
+
+import numpy as np
+
+from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.discrete.counting import LOADED, CountingScorer, Formula
+from dagsmith.criteria.discrete.partition import new_partition
+from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, pack_rows
+from dagsmith.criteria.discrete.terms import likelihood_table, new_terms
+from dagsmith.criteria.discrete.tiles import new_tiles
+from dagsmith.criteria.scorer import local_score
+from dagsmith.runtime.arrays import Ints
+from dagsmith.runtime.lanes import LANES
+
+
+class DiscreteCriterion(Criterion):
+    def __init__(self, values: Ints, arities: Ints, formula: Formula) -> None:
+        super().__init__(len(arities))
+        self._formula = Formula(*map(float, formula))
+        self._row_count = values.shape[1]
+        self._rows = pack_rows(values, arities)
+        is_likelihood = formula.per_cell == formula.shared == 0
+        self._table = likelihood_table(self._row_count) if is_likelihood else None
+        self._best_fit = np.zeros(self.size)
+
+    def new_scorer(self) -> CountingScorer:
+        slots = len(self._rows.occupied) * 64
+        return CountingScorer(
+            formula=self._formula,
+            rows=self._rows,
+            partition=new_partition(self._rows),
+            tiles=new_tiles(self._rows),
+            terms=new_terms(self._row_count, self._table),
+            loaded=np.zeros(1, LOADED),
+            mixed_groups=np.empty(slots, np.int64),
+            mixed_weight=np.empty(slots, np.int64),
+            margins=np.zeros(MOST_PACKED_STATES * LANES, np.int64),
+            lane_sums=np.zeros(2 * LANES),
+            entropy=np.zeros(self.size),
+            best_fit=self._best_fit,
+        )
+
+    @property
+    def family_cost(self) -> float:
+        slots = len(self._rows.occupied) * 64
+        arity = np.minimum(self._rows.arity, MOST_PACKED_STATES).mean()
+        cells = min(arity**4, slots)
+        entries = min(cells * slots / 64, slots)
+        return float(0.4 * cells * arity + 0.06 * entries * arity)
+
+    def tighten_ceilings(self, child: int) -> None:
+        if self._table is not None:
+            local_score(self, child, [node for node in range(self.size) if node != child])
+            self._best_fit[child] = self.scorers.get().loaded[0]["fit"]

@@ -1,0 +1,67 @@
+"""The five operations through which kernels use any score.
+
+focus(scorer, columns)
+    Choose the ascending columns that passes over extensions cover.
+load_family(scorer, child, parents) -> score
+    Make this the loaded family.
+score_extensions(scorer, first, out)
+    Set `out[column]` to the score of the loaded family with one more parent, for each column in
+    focus from `first` on. Entries for members of the family mean nothing.
+superset_ceiling(scorer) -> score
+    A strict superset of the loaded parents scores at most this, or no more than a subset of its
+    own.
+is_futile(scorer, column) -> bool
+    After a pass: this column improves neither the loaded parents nor any superset of them.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dagsmith.criteria import custom, regression
+from dagsmith.criteria.criterion import Criterion, Scorer
+from dagsmith.criteria.discrete import counting
+from dagsmith.runtime.arrays import Floats, Ints
+from dagsmith.runtime.compile import by_class, kernel
+
+_MODULES = {
+    counting.CountingScorer: counting,
+    regression.RegressionScorer: regression,
+    custom.CallbackScorer: custom,
+}
+
+
+def _operation(name: str) -> Any:
+    return by_class({scorer: getattr(module, name) for scorer, module in _MODULES.items()})
+
+
+focus = _operation("focus")
+load_family = _operation("load_family")
+score_extensions = _operation("score_extensions")
+superset_ceiling = _operation("superset_ceiling")
+is_futile = _operation("is_futile")
+
+
+def local_score(criterion: Criterion, child: int, parents: Sequence[int]) -> float:
+    score = _score_family(criterion.scorers.get(), child, np.array(sorted(parents), np.int32))
+    criterion.check()
+    return score
+
+
+@kernel
+def _score_family(scorer: Scorer, child: int, parents: Ints) -> float:
+    return load_family(scorer, child, parents)
+
+
+@kernel
+def focus_on(scorer: Scorer, columns: Ints) -> None:
+    focus(scorer, columns)
+
+
+@kernel
+def extension_pass(scorer: Scorer, child: int, parents: Ints, out: Floats) -> float:
+    """Score a family, and into `out` its extensions by the columns in focus."""
+    score = load_family(scorer, child, parents)
+    score_extensions(scorer, np.int64(0), out)
+    return score
