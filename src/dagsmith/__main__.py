@@ -1,7 +1,5 @@
 """`python -m dagsmith` is the command line."""
 
-import sys
+from dagsmith.cli.process import launch
 
-from dagsmith.cli.main import main
-
-sys.exit(main())
+launch()

@@ -6,7 +6,7 @@ from typing import Any
 
 import dagsmith
 from dagsmith.cli import options as shared
-from dagsmith.cli.terminal import exit_code, say_notes, working
+from dagsmith.cli.terminal import exit_code, native_warnings_hidden, say_notes, working
 from dagsmith.runtime.errors import InputError
 
 
@@ -49,8 +49,9 @@ def run(options: Namespace) -> int:
     say_notes(result.notes)
     # Files come before a pipe that may close, and the result is shown even if a file fails.
     try:
-        for path in options.output:
-            dagsmith.write(result, path)
+        with native_warnings_hidden():
+            for path in options.output:
+                dagsmith.write(result, path)
     finally:
         print(graph_json.spell(result) if options.json else dagsmith.summarise(result))
     return exit_code(result.status)

@@ -1,6 +1,7 @@
 """Everything that goes to standard error, and the exit codes."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,19 @@ def say_notes(notes: Iterable[str]) -> None:
 
 def exit_code(status: str) -> int:
     return INTERRUPTED if status == "interrupted" else 0
+
+
+@contextmanager
+def native_warnings_hidden() -> Iterator[None]:
+    """The Fontconfig bundled with Graphviz warns, harmlessly, of a newer system's settings."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)
 
 
 @contextmanager

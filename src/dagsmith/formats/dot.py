@@ -37,6 +37,8 @@ def spell(
 def _identifier(name: str) -> str:
     """DOT keeps a backslash as it is, except before a quote or a line break."""
     doubled = re.sub(r'\\+(?=["\n]|\Z)', lambda run: run[0] * 2, name)
+    if name.startswith("%"):  # Graphviz keeps such names for itself, and forgets them.
+        doubled = " " + doubled
     return _quoted(doubled.replace("\0", r"\0"))
 
 

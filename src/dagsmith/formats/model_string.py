@@ -11,7 +11,9 @@ _FAMILY = re.compile(r"\[([^\[\]|]+)(?:\|([^\[\]|]+))?\]\s*")
 
 def parse(text: str) -> Graph:
     text = text.strip()
-    nodes, arcs, at = [], [], 0
+    nodes: list[str] = []
+    arcs = []
+    at = 0
     while at < len(text) or not nodes:
         family = _FAMILY.match(text, at)
         if family is None:

@@ -6,8 +6,8 @@ from dagsmith.formats import dot
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
 
-# Beyond this many arcs the layered layout takes minutes, and shows no more than a spring layout.
-_MOST_LAYERED_ARCS = 600
+# Beyond this many arcs a layered layout can take minutes, where a spring layout takes seconds.
+_MOST_LAYERED_ARCS = 1000
 _PNG_SIZE = {"dpi": "144", "size": "40,40"}  # Inches at most, which bounds the memory.
 
 

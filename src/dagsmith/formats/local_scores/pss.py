@@ -47,7 +47,8 @@ def _find_blocks(lines: Lines) -> dict[str, Longs]:
                 raise lines.error(line, f"variable {rest[0]!r} is listed twice")
     if not starts:
         raise InputError("the file has no VAR line")
-    early, *blocks = np.split(np.flatnonzero(is_score), np.cumsum(is_score)[list(starts.values())])
+    cuts = np.cumsum(is_score, dtype=np.int64)[list(starts.values())]
+    early, *blocks = np.split(np.flatnonzero(is_score), cuts.tolist())
     if len(early):
         raise lines.error(early[0], "expected META or VAR")
     return dict(zip(starts, blocks, strict=True))

@@ -1,0 +1,57 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from dagsmith import Graph, InputError, Knowledge
+from dagsmith.knowledge.rules import ParentRules
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("c01_required_and_forbidden", "A -> C is forbidden"),
+        ("c02_required_cycle", "A -> B -> C -> A"),
+        ("c04_too_many_required", "C has 3 parents and the limit is 2"),
+        ("c05_unknown_name", "'a'; did you mean 'A'"),
+    ],
+)
+def test_contradictions_are_named(name, message):
+    case = json.loads((CASES / f"{name}.json").read_text())
+    with pytest.raises(InputError, match=message):
+        Knowledge(
+            require=case.get("required", ()),
+            forbid=case.get("forbidden", ()),
+            max_parents=case.get("max_parents"),
+        ).rules("ABCDE")
+
+
+@pytest.mark.parametrize("limit", [-1, 1.5, True, "2"])
+def test_the_parent_limit_is_a_count(limit):
+    with pytest.raises(InputError, match="max_parents"):
+        Knowledge(max_parents=limit)
+
+
+def test_one_pair_is_not_a_list_of_pairs():
+    with pytest.raises(InputError, match="require must be a list of pairs"):
+        Knowledge(require=("AB", "CD"))
+
+
+def test_rules_go_by_number():
+    knowledge = Knowledge(require=[("C", "A"), ("B", "A")], forbid=[("B", "C")], max_parents=2)
+    assert knowledge.rules("ABC") == ParentRules(((1, 2), (), ()), ((), (), (1,)), 2)
+
+
+def test_combined_knowledge_holds_both():
+    one = Knowledge(require=[("A", "B")], max_parents=3)
+    assert one & Knowledge(max_parents=1) == Knowledge(require=[("A", "B")], max_parents=1)
+    with pytest.raises(InputError, match="A -> B"):
+        one & Knowledge(forbid=[("A", "B")])
+
+
+def test_every_breach_is_listed():
+    knowledge = Knowledge(require=[("A", "B")], forbid=[("A", "C")], max_parents=1)
+    assert len(knowledge.breaches(Graph(arcs=[("A", "C"), ("B", "C")]))) == 3
+    assert knowledge.breaches(Graph(arcs=[("A", "B"), ("C", "A")])) == ()
