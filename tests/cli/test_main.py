@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -124,13 +125,14 @@ def test_ctrl_c_after_the_live_line_writes_the_best_so_far():
         stdout=subprocess.DEVNULL,
         stderr=terminal,
         env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(terminal)
         shown = b""
         while b"best score" not in shown:
             shown += os.read(screen, 4096)
-        process.send_signal(signal.SIGINT)
+        for _ in range(3):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.002)
     os.close(screen)
     assert process.returncode == 130
     assert json.loads(Path("n.json").read_text())["status"] == "interrupted"

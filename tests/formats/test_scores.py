@@ -74,6 +74,13 @@ def test_thousands_of_names():
     assert [families.members(0)[0] for families in table.families] == [*range(1, size), 0]
 
 
+def test_long_names_leave_lines_short():
+    table = ScoreTable(("a b " * 500,), (Families.of([(-1.0, [])]),))
+    text = pss.spell(table)
+    assert max(map(len, text.splitlines())) < 256
+    assert pss.parse(text.encode()).names == table.names
+
+
 def test_other_programs_get_numbers_and_no_comment_before_the_end(tmp_path):
     table = jaakkola.parse(JKL.encode())
     assert jaakkola.spell(table).startswith("2\n0 2\n-1.5 1 1\n-3.0 0\n1 1\n-2.0 0\n#")

@@ -1,6 +1,7 @@
 """The comment in which our score files keep what their formats have no place for."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from dagsmith.candidates.table import ScoreTable
@@ -8,6 +9,8 @@ from dagsmith.formats.versioned_json import stamp, versioned_object
 from dagsmith.runtime.errors import InputError
 
 _MARK = "# dagsmith: "
+_MARKED_LINE = re.compile(_MARK.encode() + rb"([^\r\n]*)")
+_WIDTH = 200  # GOBNILP reads a line into a small buffer.
 
 
 def spell_remark(table: ScoreTable, labels: Sequence[str]) -> str:
@@ -19,18 +22,18 @@ def spell_remark(table: ScoreTable, labels: Sequence[str]) -> str:
         "score_name": table.score_name,
         "names": dict(zip(labels, table.names, strict=True)),
     }
-    return _MARK + json.dumps(stamp(facts))
+    # Without spaces, the text can be cut anywhere and survives editors that trim lines.
+    text = json.dumps(stamp(facts), separators=(",", ":")).replace(" ", r"\u0020")
+    return "\n".join(_MARK + text[at : at + _WIDTH] for at in range(0, len(text), _WIDTH))
 
 
 def apply_remark(table: ScoreTable, text: bytes) -> ScoreTable:
     """The table with its true names and its provenance, if `text` has our comment."""
-    start = text.rfind(_MARK.encode())
-    if start < 0:
+    pieces = _MARKED_LINE.findall(text)
+    if not pieces:
         return table
-    # A name may itself hold the mark, so go back to the first one on the line.
-    line = text[text.rfind(b"\n", 0, start) + 1 :].partition(b"\n")[0].decode()
     try:
-        facts = versioned_object(line.partition(_MARK)[2].partition("\r")[0])
+        facts = versioned_object(b"".join(map(bytes.strip, pieces)).decode())
     except InputError as error:
         raise InputError(f"in the comment that starts {_MARK!r}: {error}") from None
     match facts:
