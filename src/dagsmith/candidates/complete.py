@@ -33,7 +33,7 @@ from dagsmith.criteria.scorer import (
 )
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.bits import is_raised
+from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, kernel
 
 # One node's open sets then take about 0.5 GB.
@@ -75,8 +75,10 @@ def enumerate_sets(
     columns = np.flatnonzero(rules.optional_parents(child)).astype(np.int32)
     family = np.zeros(rules.size + 1, np.int32)
     family[: len(required)] = required
-    scratch = np.zeros((2, rules.size))
-    work = _Work(child, len(required), room, columns, family, *scratch, np.ones(1, np.int64))
+    extended, to_beat = np.zeros((2, rules.size))
+    work = _Work(
+        child, len(required), room, columns, family, extended, to_beat, np.ones(1, np.int64)
+    )
     criterion.tighten_ceilings(child)
     scorer = criterion.scorers.get()
     focus_on(scorer, columns)
@@ -86,11 +88,11 @@ def enumerate_sets(
     add_set(pool, family[:0], local_score(criterion, child, required))
     pool.ceiling[0] = pool.score[0]
     row = 0
-    while row < pool.count[0]:
+    while row < pool.used[0]:
         pool = with_room(pool, len(columns), min(int(pool.size[row]) + 3, max(room, 0)))
         row = _extend_rows(pool, scorer, work, row, stop_flag)
         criterion.check()
-        if row == _GIVEN_UP or pool.count[0] > MOST_OPEN_SETS:
+        if row == _GIVEN_UP or pool.used[0] > MOST_OPEN_SETS:
             return Enumeration(None, int(work.calls[0]))
     return Enumeration(unbeaten(pool, required), int(work.calls[0]))
 
@@ -102,7 +104,7 @@ def _extend_rows(pool: Pool, scorer: Scorer, work: _Work, row: int, stop_flag: L
     Each level is in reverse lexicographic order, so when a set is extended by a later column,
     the fate of the new set's other subsets is known.
     """
-    while row < pool.count[0] and pool.count[0] + len(work.columns) <= len(pool.score):
+    while row < pool.used[0] and pool.used[0] + len(work.columns) <= len(pool.score):
         size = pool.size[row]
         if size < work.room:
             if size == pool.members.shape[1]:
@@ -116,7 +118,7 @@ def _extend_rows(pool: Pool, scorer: Scorer, work: _Work, row: int, stop_flag: L
 @inlined
 def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
     """Add the open and the kept sets that extend a row. False if two sets share a key."""
-    size = np.int64(pool.size[row])
+    size = widen(pool.size[row])
     length = work.required + size
     for place in range(size):
         work.family[work.required + place] = pool.members[row, place]
@@ -145,7 +147,7 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
     if not wanted:
         return True
 
-    score_extensions(scorer, np.int64(last + 1), work.extended)
+    score_extensions(scorer, widen(last + 1), work.extended)
     for place in range(len(work.columns) - 1, first - 1, -1):
         column = work.columns[place]
         score, to_beat = work.extended[column], work.to_beat[column]
@@ -153,7 +155,7 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
             continue
         work.calls[0] += 1
         kept = score > to_beat + MARGIN
-        if kept or (size + 1 < work.room and not is_futile(scorer, np.int64(column))):
+        if kept or (size + 1 < work.room and not is_futile(scorer, widen(column))):
             work.family[length] = column
             added = add(pool, work.family[work.required : length + 1], score)
             pool.beaten[added], pool.ceiling[added] = not kept, score if kept else to_beat

@@ -1,10 +1,11 @@
 """A table that grows where it is asked to: for the predecessors that a search gives each node."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.candidates.pool import add_set, mark_beaten, new_pool, unbeaten, with_room
+from dagsmith.candidates.pool import Pool, add_set, mark_beaten, new_pool, unbeaten, with_room
 from dagsmith.candidates.pricing import ROWS_A_PASS, new_pricing, price
 from dagsmith.candidates.table import Families
 from dagsmith.criteria.criterion import Criterion, Scorer
@@ -12,80 +13,105 @@ from dagsmith.criteria.scorer import extension_pass, focus_on, local_score
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Flags, Ints, Longs
 from dagsmith.runtime.run import PerThread, Run
-import os
-# With over twice this many columns, passes cover only a shortlist of them.
-_SHORTLIST = int(os.environ.get("SHORT",128))
 
-# A pool has room for this many optional parents at first, and widens when its best set fills it.
-_FIRST_WIDTH = 4
-_RANDOM_ORDERS = 4
+# Where a pass over every column would take longer than this, it covers a shortlist of them.
+_LONGEST_PASS_NANOSECONDS = 60_000
+_PASS_OVERHEAD_NANOSECONDS = 1500
+_SHORTEST_LIST = 128
+
+# Exploration ends at this many sets, which take under a gigabyte, in all and for one node.
+_MOST_ROWS = 8_000_000
+_MOST_ROWS_A_NODE = 30_000
+
+# A pool has room for this many optional parents at first, and widens as its best sets grow.
+_FIRST_WIDTH = 5
+_RANDOM_ORDERS = 3
+
+
+class Grown(NamedTuple):
+    """A node's best set in the first order that it was grown for, what that gains over the
+    required parents alone, and the families scored."""
+
+    gain: float
+    parents: tuple[int, ...]
+    calls: int
 
 
 class GrowingTable:
-    def __init__(self, criterion: Criterion, rules: ParentRules) -> None:
+    def __init__(
+        self,
+        criterion: Criterion,
+        rules: ParentRules,
+        start: Sequence[Sequence[int]] | None = None,
+    ) -> None:
         self.size = rules.size
-        self.pass_width = self.size if self.size <= 2 * _SHORTLIST else _SHORTLIST
-        self._criterion = criterion
-        self._rules = rules
-        self._pools = [new_pool(1) for _ in range(self.size)]
-        self._families: list[Families | None] = [None] * self.size
-        self._calls = np.zeros(self.size, np.int64)
+        shortlist = max(int(_LONGEST_PASS_NANOSECONDS / criterion.family_cost), _SHORTEST_LIST)
+        self.pass_width = self.size if self.size <= 2 * shortlist else shortlist
+        self.pass_cost = _PASS_OVERHEAD_NANOSECONDS + criterion.family_cost * self.pass_width
+        self._criterion, self._rules, self._start = criterion, rules, start or rules.required
+        self._most_rows = min(_MOST_ROWS // self.size, _MOST_ROWS_A_NODE)
+        self._pools: dict[int, Pool] = {}
+        self._families: dict[int, Families] = {}
         self._wide_scorers = PerThread(self._new_wide_scorer)
-        for child in range(self.size):
-            self.include(child, rules.required[child])
-
-    @property
-    def calls(self) -> int:
-        return int(self._calls.sum())
 
     def families(self, child: int) -> Families:
-        found = self._families[child]
-        if found is None:
-            mark_beaten(self._pools[child])
-            found = self._families[child] = unbeaten(self._pools[child], self._rules.required[child])
-        return found
+        if child not in self._families:
+            self._keep(child, self._first_pool(child))
+        return self._families[child]
 
-    def include(self, child: int, parents: Sequence[int]) -> None:
-        """Put one set that obeys the rules into the table."""
-        optional = np.array(sorted({*parents} - {*self._rules.required[child]}), np.int32)
-        self._pools[child] = with_room(self._pools[child], 1, len(optional))
-        add_set(self._pools[child], optional, local_score(self._criterion, child, parents))
-        self._families[child] = None
-        self._calls[child] += 1
+    def all_families(self) -> list[Families]:
+        return [self.families(child) for child in range(self.size)]
 
     def random_positions(self, generator: np.random.Generator) -> Ints:
         """Positions for `grow` before any search: all nodes level, then some random orders."""
-        orders = [generator.permutation(self.size) for _ in range(_RANDOM_ORDERS - 1)]
+        orders = [generator.permutation(self.size) for _ in range(_RANDOM_ORDERS)]
         return np.array([np.zeros(self.size), *orders], np.int32)
 
-    def grow(self, children: Iterable[int], positions: Ints, passes: int, run: Run) -> None:
+    def grow(self, children: Iterable[int], positions: Ints, passes: int, run: Run) -> list[Grown]:
         """For each row of `positions`, give each child up to `passes` passes to find better
         parents among the nodes that are no later than it."""
 
-        def grow_one(child: int) -> None:
-            if not run.stopped:
-                self._grow(child, positions <= positions[:, child, None], passes, run.stop_flag)
+        def grow_one(child: int) -> Grown:
+            if run.stopped:
+                return Grown(0.0, self._rules.required[child], 0)
+            return self._grow(child, positions <= positions[:, child, None], passes, run.stop_flag)
 
-        run.map(grow_one, children)
+        return run.map(grow_one, children)
 
-    def _grow(self, child: int, predecessors: Flags, passes: int, stop_flag: Longs) -> None:
+    def _grow(self, child: int, predecessors: Flags, passes: int, stop_flag: Longs) -> Grown:
         required = self._rules.required[child]
-        room = min(self._rules.parent_limit, self._criterion.parent_limit) - len(required)
-        if room <= 0:
-            return
+        room = max(min(self._rules.parent_limit, self._criterion.parent_limit) - len(required), 0)
         columns = self._columns(child, predecessors[0])
         scorer = self._criterion.scorers.get()
         focus_on(scorer, columns)
-        rows = len(predecessors) * passes * ROWS_A_PASS
-        pool = with_room(self._pools[child], rows, min(room, _FIRST_WIDTH))
-        work = new_pricing(child, required, columns, self.size, len(pool.score))
+        pool = self._pools.get(child) or self._first_pool(child)
+        pool = with_room(pool, len(predecessors) * passes * ROWS_A_PASS, min(room, _FIRST_WIDTH))
+        work = new_pricing(child, required, columns, self._most_rows, self.size, len(pool.score))
+        best_rows = []
         for earlier in predecessors:
-            if price(pool, scorer, work, earlier, passes, stop_flag):
-                pool = with_room(pool, 0, min(room, pool.members.shape[1] + 2))
+            best_rows.append(price(pool, scorer, work, earlier, passes, stop_flag))
+            pool = with_room(pool, 0, min(room, int(pool.size[best_rows[-1]]) + 3))
         self._criterion.check()
-        self._pools[child], self._families[child] = pool, None
-        self._calls[child] += work.calls[0]
-        self.families(child)
+        self._keep(child, pool)
+        best = best_rows[0]
+        parents = tuple(sorted([*required, *pool.members[best, : pool.size[best]].tolist()]))
+        calls = int(work.calls[0]) + (self.size if self.pass_width < self.size else 0)
+        return Grown(float(pool.score[best] - pool.score[0]), parents, calls)
+
+    def _first_pool(self, child: int) -> Pool:
+        required, start = self._rules.required[child], self._start[child]
+        pool = new_pool(2, len(start) - len(required))
+        for parents in dict.fromkeys([required, tuple(start)]):
+            optional = np.array([parent for parent in parents if parent not in required], np.int32)
+            add_set(pool, optional, local_score(self._criterion, child, parents))
+        return pool
+
+    def _keep(self, child: int, pool: Pool) -> None:
+        mark_beaten(pool)
+        self._pools[child], self._families[child] = (
+            pool,
+            unbeaten(pool, self._rules.required[child]),
+        )
 
     def _columns(self, child: int, earlier: Flags) -> Ints:
         """The columns worth a pass: the node's commonest parents so far, and those that would
@@ -98,16 +124,15 @@ class GrowingTable:
         best = families.members(int(np.argmax(np.where(fits, families.scores, -np.inf))))
         merit = np.empty(self.size)
         extension_pass(self._wide_scorers.get(), child, np.array(best, np.int32), merit)
-        self._calls[child] += self.size
         holders = np.bincount(families.parents.ravel() + 1, minlength=1)[1:]
         known = np.flatnonzero(holders)
         merit[known[np.argsort(-holders[known], kind="stable")[: self.pass_width // 2]]] = np.inf
         merit[list(best)] = np.inf
         merit[~free] = -np.inf
+        # Ties at the bar go to the first columns; a partition's own choice varies by processor.
         bar = np.partition(merit, -self.pass_width)[-self.pass_width]
-        tied = np.flatnonzero((merit == bar) & free)
-        above = np.flatnonzero(merit > bar)
-        return np.sort(np.append(above, tied)[: self.pass_width]).astype(np.int32)
+        ranked = np.append(np.flatnonzero(merit > bar), np.flatnonzero((merit == bar) & free))
+        return np.sort(ranked[: self.pass_width]).astype(np.int32)
 
     def _new_wide_scorer(self) -> Scorer:
         scorer = self._criterion.new_scorer()

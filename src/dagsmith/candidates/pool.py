@@ -7,7 +7,7 @@ import numpy as np
 
 from dagsmith.candidates.table import NO_PARENT, Families
 from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
-from dagsmith.runtime.bits import lowest_bit
+from dagsmith.runtime.bits import lowest_bit, widen
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel, routine
 
@@ -27,7 +27,7 @@ class Pool(NamedTuple):
     well a superset that is not in the pool might score.
     """
 
-    count: Longs
+    used: Longs
     members: Ints
     size: Ints
     score: Floats
@@ -39,7 +39,7 @@ class Pool(NamedTuple):
 
 def new_pool(rows: int = 0, width: int = 0) -> Pool:
     return Pool(
-        count=np.zeros(1, np.int64),
+        used=np.zeros(1, np.int64),
         members=np.full((rows, width), NO_PARENT, np.int32),
         size=np.empty(rows, np.int32),
         score=np.empty(rows),
@@ -52,12 +52,12 @@ def new_pool(rows: int = 0, width: int = 0) -> Pool:
 
 def with_room(pool: Pool, more: int, width: int) -> Pool:
     """The pool, or a copy that has room for `more` further sets of up to `width` members."""
-    count, (rows, old_width) = int(pool.count[0]), pool.members.shape
+    count, (rows, old_width) = int(pool.used[0]), pool.members.shape
     if count + more <= rows and width <= old_width:
         return pool
     rows = rows if count + more <= rows else max(count + more, rows * 3 // 2)
     larger = new_pool(rows, max(width, old_width))
-    larger.count[0] = count
+    larger.used[0] = count
     larger.members[:count, :old_width] = pool.members[:count]
     for field in ("size", "score", "ceiling", "key", "beaten"):
         getattr(larger, field)[:count] = getattr(pool, field)[:count]
@@ -67,7 +67,7 @@ def with_room(pool: Pool, more: int, width: int) -> Pool:
 
 def unbeaten(pool: Pool, required: Sequence[int]) -> Families:
     """The sets that no subset in the pool matches, with the required parents put back."""
-    rows = np.flatnonzero(~pool.beaten[: pool.count[0]])
+    rows = np.flatnonzero(~pool.beaten[: pool.used[0]])
     members = pool.members[rows, : pool.size[rows].max(initial=0)]
     if required:
         members = np.hstack([members, np.tile(np.array(required, np.int32), (len(rows), 1))])
@@ -78,14 +78,14 @@ def unbeaten(pool: Pool, required: Sequence[int]) -> Families:
 
 @kernel
 def _rehash(pool: Pool) -> None:
-    for row in range(pool.count[0]):
+    for row in range(pool.used[0]):
         pool.slots[_slot(pool, pool.key[row])] = row
 
 
 @kernel
 def mark_beaten(pool: Pool) -> None:
     """Mark each set that a subset matches. The subsets of a huge set are not all tried."""
-    for row in range(pool.count[0]):
+    for row in range(pool.used[0]):
         key = pool.key[row]
         beaten = pool.beaten[row] or pool.score[row] == -np.inf
         # A Gray code: each subset differs from the one before it by one member.
@@ -100,7 +100,7 @@ def mark_beaten(pool: Pool) -> None:
 
 @inlined
 def member_key(member: int) -> int:
-    return scramble(np.int64(member))
+    return scramble(widen(member))
 
 
 @inlined
@@ -113,13 +113,13 @@ def _slot(pool: Pool, key: int) -> int:
 
 @inlined
 def find(pool: Pool, key: int) -> int:
-    return np.int64(pool.slots[_slot(pool, key)])
+    return widen(pool.slots[_slot(pool, key)])
 
 
 @routine
 def add(pool: Pool, members: Ints, score: float) -> int:
     """Add a set that is not yet in the pool, given in any order, and return its row."""
-    row, key = pool.count[0], 0
+    row, key = pool.used[0], 0
     for size in range(len(members)):
         key ^= member_key(members[size])
         place = size
@@ -130,7 +130,7 @@ def add(pool: Pool, members: Ints, score: float) -> int:
     pool.size[row], pool.score[row], pool.key[row] = len(members), score, key
     pool.ceiling[row] = np.inf
     pool.slots[_slot(pool, key)] = row
-    pool.count[0] += 1
+    pool.used[0] += 1
     return row
 
 

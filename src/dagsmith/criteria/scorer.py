@@ -23,6 +23,7 @@ from dagsmith.criteria import custom, regression
 from dagsmith.criteria.criterion import Criterion, Scorer
 from dagsmith.criteria.discrete import counting
 from dagsmith.runtime.arrays import Floats, Ints
+from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import by_class, kernel
 
 _MODULES = {
@@ -63,5 +64,5 @@ def focus_on(scorer: Scorer, columns: Ints) -> None:
 def extension_pass(scorer: Scorer, child: int, parents: Ints, out: Floats) -> float:
     """Score a family, and into `out` its extensions by the columns in focus."""
     score = load_family(scorer, child, parents)
-    score_extensions(scorer, np.int64(0), out)
+    score_extensions(scorer, widen(0), out)
     return score

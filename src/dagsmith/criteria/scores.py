@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
-
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.custom import CustomCriterion
 from dagsmith.criteria.discrete.counting import Formula

@@ -1,13 +1,17 @@
 """Machine instructions that Numba does not expose. Words are signed 64-bit integers."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 from dagsmith.runtime.arrays import Longs
+
+# A routine is compiled afresh for each mix of integer types that it is called with.
+widen: Callable[[Any], int] = cast(Any, np.int64)
 
 
 def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:

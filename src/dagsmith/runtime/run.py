@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Generic, Literal, TypeVar
@@ -58,6 +58,10 @@ class Run:
 
     def map(self, task: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
         """Apply `task` to the items across the threads. Results keep the order of the items."""
+        return list(self.stream(task, items))
+
+    def stream(self, task: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        """As `map`, but each result is given soon after those before it are ready."""
         self.check()
         # Threads draw from one iterator: a future per item would cost more than many tasks do.
         pending = enumerate(list(items))
@@ -68,10 +72,15 @@ class Run:
                 results[place] = task(item)
 
         helpers = [self._pool.submit(drain) for _ in range(self.threads - 1)]
-        drain()
+        given = 0
+        for place, item in pending:
+            results[place] = task(item)
+            while given in results:
+                yield results.pop(given)
+                given += 1
         for helper in helpers:
             helper.result()
-        return [results[place] for place in range(len(results))]
+        yield from (results[place] for place in sorted(results))
 
     def supervise(self, work: Callable[[], None], tick: Callable[[], None] = lambda: None) -> None:
         """Do `work` until it ends or is stopped, calling `tick` on this thread meanwhile."""

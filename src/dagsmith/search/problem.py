@@ -35,8 +35,10 @@ class Problem:
         return self.rules.size
 
     def start_order(self) -> list[int]:
-        """An order that the starting graph fits."""
-        return list(TopologicalSorter(dict(enumerate(self.start or ()))).static_order())
+        """An order that fits the starting graph, or else the required arcs."""
+        return list(
+            TopologicalSorter(dict(enumerate(self.start or self.rules.required))).static_order()
+        )
 
 
 class Improvement(NamedTuple):

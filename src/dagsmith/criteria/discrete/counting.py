@@ -10,6 +10,7 @@ from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, PackedRows
 from dagsmith.criteria.discrete.terms import CELLS, MARGINS, Terms, find_table, lane_terms, term
 from dagsmith.criteria.discrete.tiles import Tiles, fill_tiles
 from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import inlined, routine
 from dagsmith.runtime.lanes import LANES, load, popcounts, splat, store
 
@@ -109,7 +110,7 @@ def score_extensions(scorer: CountingScorer, first: int, out: Floats) -> None:
     states = scorer.rows.arity[family.child]
     arity, cell_table, margin_table = 0, 0, 0
     cell_prior, margin_prior, offset = 0.0, 0.0, 0.0
-    for tile in range(tiles.count[0]):
+    for tile in range(tiles.used[0]):
         if tiles.columns[tile, tiles.width[tile] - 1] < first:
             continue
         if arity != scorer.rows.arity[tiles.columns[tile, 0]]:
@@ -152,7 +153,9 @@ def _sum_tile(
                     plane = scorer.tiles.start[tile] + state * len(scorer.rows.shift) * LANES
                     counts = splat(0)
                     for entry in range(bounds[cell], bounds[cell + 1]):
-                        shared = load(scorer.tiles.bits, plane + words[entry] * LANES) & masks[entry]
+                        shared = (
+                            load(scorer.tiles.bits, plane + words[entry] * LANES) & masks[entry]
+                        )
                         counts += popcounts(shared) << scorer.rows.shift[words[entry]]
                     rest -= counts
                 cell_sums += lane_terms(terms, tables[CELLS], priors[CELLS], counts, weight)
@@ -175,7 +178,7 @@ def _sum_column(
     scorer.lane_sums[CELLS * LANES] = scorer.lane_sums[MARGINS * LANES] = 0.0
     for mixed in range(scorer.loaded[0].mixed):
         group = scorer.mixed_groups[mixed]
-        first, last = np.int64(partition.groups[group]), np.int64(partition.groups[group + 1])
+        first, last = widen(partition.groups[group]), widen(partition.groups[group + 1])
         # Each cell in turn, and then all of them together.
         for cell in range(first, last + 1):
             side, start, stop = (CELLS, cell, cell + 1) if cell < last else (MARGINS, first, last)

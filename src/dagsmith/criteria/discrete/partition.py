@@ -9,7 +9,7 @@ import numpy as np
 
 from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, PackedRows
 from dagsmith.runtime.arrays import Indices, Ints, Longs
-from dagsmith.runtime.bits import lowest_bit, popcount
+from dagsmith.runtime.bits import lowest_bit, popcount, widen
 from dagsmith.runtime.compile import inlined, routine
 
 # The splits by this many leading parents are kept, since the next family often shares them.
@@ -106,7 +106,7 @@ def _split_by_planes(
     cells: int,
     column: int,
 ) -> int:
-    end = np.int64(partition.bounds[level, cells])
+    end = widen(partition.bounds[level, cells])
     for plane in range(rows.location[column], rows.location[column] + rows.arity[column]):
         start = end
         for entry in range(partition.bounds[source, cell], partition.bounds[source, cell + 1]):

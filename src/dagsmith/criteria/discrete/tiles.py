@@ -11,13 +11,13 @@ from dagsmith.runtime.lanes import LANES
 
 
 class Tiles(NamedTuple):
-    """Tile t holds `width[t]` ascending columns of one arity; `count[0]` tiles are in use.
+    """Tile t holds `width[t]` ascending columns of one arity; `used[0]` tiles are in use.
 
     Their planes lie in `bits` from `start[t]`, as [state][word][lane]. The last state is left
     out, since its count is what remains. A column without planes has a tile to itself.
     """
 
-    count: Longs
+    used: Longs
     columns: Ints
     width: Longs
     start: Longs
@@ -34,7 +34,7 @@ def new_tiles(rows: PackedRows) -> Tiles:
     aligned = room[-room.ctypes.data % 64 // 8 :]
     most = tiles.sum()
     return Tiles(
-        count=np.zeros(1, np.int64),
+        used=np.zeros(1, np.int64),
         columns=np.zeros((most, LANES), np.int32),
         width=np.zeros(most, np.int64),
         start=np.zeros(most, np.int64),
@@ -65,4 +65,4 @@ def fill_tiles(tiles: Tiles, rows: PackedRows, columns: Ints) -> None:
             tiles.columns[tile, lane] = column
             lane += 1
             tiles.width[tile] = lane
-    tiles.count[0] = tile + 1
+    tiles.used[0] = tile + 1

@@ -1,65 +1,104 @@
-"""Annealing over orders, in chains that are reheated and recombined."""
+"""Annealing over orders, in chains that are reheated and recombined.
 
+Each round reheats every chain, cools it, and merges the result with what the chain had, so that
+only the parts that improved are kept. A champion then takes the best parts of all the chains.
+"""
+
+import functools
 import math
 from dataclasses import dataclass
+from statistics import stdev
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from dagsmith.criteria.gaussian import GaussianCriterion
+from dagsmith.runtime.errors import unknown_name
 from dagsmith.runtime.run import Run
+from dagsmith.search.gaussian import search_orders
+from dagsmith.search.order.metropolis import NEIGHBOURHOODS
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
 from dagsmith.search.problem import TIE, Incumbent, Problem
-import os
-E=lambda k,d: type(d)(os.environ.get(k,d))
-_CHAINS=E("CH",8); HOT=E("HOT",4.0); WARM=E("WARM",0.4); COLD=E("COLD",0.04); PAT=E("PAT",3); GROW=E("GROW",1.2); MAXS=E("MAXS",400.); S0=E("S0",8.)
+
+# The number of chains never depends on the threads. Late rounds have work for more cores.
+_FIRST_CHAINS, _MOST_CHAINS = 8, 32
+_FIRST_SWEEPS, _MOST_SWEEPS, _GROWTH = 8.0, 400.0, 1.2
+
+# A chain that gained nothing in this many rounds starts again from a random order.
+_PATIENCE = 3
+
+# A cycle cools from somewhere between _WARM and _HOT to _COLD, in units of `_ruggedness`.
+_COLD, _WARM, _HOT = 0.04, 0.4, 4.0
 
 
 class _Chain(NamedTuple):
     best: Ranked
-    stale: int
+    idle_rounds: int
 
 
 @dataclass(frozen=True)
 class Anneal:
+    """`neighbourhood` is the move made while cooling; every cycle ends by climbing insertions."""
+
     name: ClassVar[str] = "anneal"
+
     neighbourhood: str = "insert"
 
+    def __post_init__(self) -> None:
+        if self.neighbourhood not in ("insert", *NEIGHBOURHOODS):
+            raise unknown_name("neighbourhood", self.neighbourhood, ("insert", *NEIGHBOURHOODS))
+
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        space = OrderSpace(problem, run, best)
-        found = space.map(Walker.climb, space.first_orders(_CHAINS))
-        space.offer(found)
+        if isinstance(problem.source, GaussianCriterion) and self.neighbourhood == "insert":
+            # Dense Gaussian graphs have too many good parent sets for a table.
+            search_orders(problem, run, best)
+        else:
+            self._search_table(OrderSpace(problem, run, best))
+
+    def _search_table(self, space: OrderSpace) -> None:
+        found = space.improve(Walker.climb, space.first_orders(_FIRST_CHAINS))
+        ruggedness = _ruggedness(found)
         champion = max(found, key=lambda ranked: ranked.score)
-        spread = float(np.std([ranked.score for ranked in found], ddof=1))
-        scale = spread / math.sqrt(space.size) if spread > TIE else 1.0
-        stale = [0] * _CHAINS
-        sweeps = S0
-        if E("V",0): print("scale",scale)
-
-        def cycle(walker: Walker, chain: _Chain) -> _Chain:
-            restart = chain.stale >= PAT
-            hottest = scale * WARM * (HOT / WARM) ** walker.generator.random()
-            temperatures = np.geomspace(hottest, scale * COLD, round(sweeps))
-            if restart:
-                return _Chain(walker.climb(walker.random_order(), temperatures), 0)
-            merged = walker.merge(chain.best, walker.climb(chain.best.order, temperatures))
-            return _Chain(merged, 0 if merged.score > chain.best.score + TIE else chain.stale + 1)
-
-        def absorb(walker: Walker, others: list[Ranked]) -> Ranked:
-            merged = others[0]
-            for other in others[1:]:
-                merged = walker.merge(merged, other)
-            return merged
-
+        idle_rounds = [0] * len(found)
+        sweeps = _FIRST_SWEEPS
         while True:
-            [champion] = space.map(absorb, [[champion, *found]])
-            space.offer([champion])
-            if E("V",0): print(round(best.clock.seconds,2),round(space._spent/1e9,2),round(sweeps),len(space.index.score),best.calls,round(champion.score,1),[round(f.score-champion.score) for f in found])
+            [champion] = space.improve(_merge_all, [[champion, *found]])
             if not space.goes_on:
                 return
-            found = space.price([champion, *found[1:]])
-            champion, stale[0] = found[0], 0
-            found, stale = map(list, zip(*space.map(cycle, map(_Chain, found, stale)), strict=True))
-            space.offer(found)
-            sweeps = min(sweeps * GROW, MAXS)
+            # The first chain always works on the champion.
+            before = space.price([champion, *found[1:]])
+            champion, idle_rounds[0] = before[0], 0
+            chains = list(map(_Chain, before, idle_rounds))
+            if sweeps == _MOST_SWEEPS and len(chains) < _MOST_CHAINS:
+                chains += [_Chain(champion, _PATIENCE)] * 2
+            found = space.improve(functools.partial(self._cycle, ruggedness, round(sweeps)), chains)
+            idle_rounds = list(map(_idle_rounds, chains, found))
+            sweeps = min(sweeps * _GROWTH, _MOST_SWEEPS)
+
+    def _cycle(self, ruggedness: float, sweeps: int, walker: Walker, chain: _Chain) -> Ranked:
+        hottest = _WARM * (_HOT / _WARM) ** walker.generator.random()
+        temperatures = ruggedness * np.geomspace(hottest, _COLD, sweeps)
+        restart = chain.idle_rounds >= _PATIENCE
+        order = walker.random_order() if restart else chain.best.order
+        if self.neighbourhood == "insert":
+            cooled = walker.climb(order, temperatures)
+        else:
+            cooled = walker.climb(walker.wander(order, self.neighbourhood, temperatures))
+        return cooled if restart else walker.merge(chain.best, cooled)
+
+
+def _ruggedness(local_optima: list[Ranked]) -> float:
+    """How much local optima differ, per node: the scale of the barriers between them."""
+    spread = stdev(ranked.score for ranked in local_optima)
+    return spread / math.sqrt(len(local_optima[0].order)) if spread > TIE else 1.0
+
+
+def _merge_all(walker: Walker, networks: list[Ranked]) -> Ranked:
+    return functools.reduce(walker.merge, networks)
+
+
+def _idle_rounds(chain: _Chain, found: Ranked) -> int:
+    moved = chain.idle_rounds >= _PATIENCE or found.score > chain.best.score + TIE
+    return 0 if moved else chain.idle_rounds + 1

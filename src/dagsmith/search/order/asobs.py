@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Indices, Ints, Longs
-from dagsmith.runtime.bits import is_raised
+from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import kernel
 from dagsmith.runtime.run import Run
 from dagsmith.search.order.index import OrderIndex, best_set, blocked_from
@@ -34,8 +34,7 @@ class Asobs:
         orders = space.first_orders(_BATCHES)
         leaders: list[Ranked] = []
         while not leaders or space.goes_on:
-            found = space.map(_best_of_batch, orders)
-            space.offer(found)
+            found = space.improve(_best_of_batch, orders)
             leaders = space.price(sorted(found, key=lambda ranked: -ranked.score))
             orders = space.random_orders(_BATCHES)
 
@@ -54,11 +53,14 @@ def select_acyclic(walker: Walker, order: Ints) -> Ranked:
     """The network selected from `order`, which is returned with it."""
     index, size = walker.index, len(order)
     feasible = walker.rank(order).order
-    arcs = int(index.first_entry.size + size)
+    arcs = len(index.link_child)
     descent = _Descent(
-        np.full(size, _NONE), *np.empty((2, arcs), np.int64), np.empty(size, np.int64),
-        np.zeros(size, np.int32),
-    )  # fmt: skip
+        first_arc=np.full(size, _NONE),
+        next_arc=np.empty(arcs, np.int64),
+        arc_child=np.empty(arcs, np.int64),
+        queue=np.empty(size, np.int64),
+        below=np.zeros(size, np.int32),
+    )
     chosen = walker.state.chosen.copy()
     walker.survey.made[0] += _select(index, descent, feasible, chosen, walker.stop_flag)
     return Ranked(float(index.score[chosen].sum()), feasible, chosen)
@@ -81,7 +83,7 @@ def _select(
     for place in range(len(order) - 1, -1, -1):
         if is_raised(stop_flag):
             break
-        node = np.int64(order[place])
+        node = widen(order[place])
         descent.queue[0], done, reached = node, 0, 1
         while done < reached:
             arc = descent.first_arc[descent.queue[done]]
@@ -92,9 +94,9 @@ def _select(
                     descent.below[child], descent.queue[reached] = 1, child
                     reached += 1
         # Seen as positions, the flags put exactly the descendants at 1 or later.
-        limit = np.int64(1)
+        limit = widen(1)
         blocked = blocked_from(index, descent.below, node, limit)
-        number = best_set(index, descent.below, np.int64(index.first_set[node]), blocked, limit)
+        number = best_set(index, descent.below, widen(index.first_set[node]), blocked, limit)
         chosen[node] = number
         for parent in index.parents[index.first_parent[number] : index.first_parent[number + 1]]:
             descent.arc_child[arcs], descent.next_arc[arcs] = node, descent.first_arc[parent]

@@ -7,7 +7,7 @@ import numpy as np
 
 from dagsmith.candidates.table import NO_PARENT, Families
 from dagsmith.runtime.arrays import Floats, Indices, Ints, Longs
-from dagsmith.runtime.bits import lowest_bit
+from dagsmith.runtime.bits import lowest_bit, widen
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.runtime.lanes import LANES, load, zero_lanes
 from dagsmith.runtime.run import Run
@@ -48,7 +48,7 @@ class OrderIndex(NamedTuple):
 
     def parents_of(self, chosen: Indices) -> Parents:
         starts, stops = self.first_parent[chosen].tolist(), self.first_parent[chosen + 1].tolist()
-        members = memoryview(self.parents)
+        members = self.parents.data
         return tuple(tuple(members[a:b]) for a, b in zip(starts, stops, strict=True))
 
 
@@ -59,6 +59,7 @@ def build_index(table: Sequence[Families], run: Run) -> OrderIndex:
 
     def survey(child: int) -> tuple[Longs, Longs, Longs]:
         """The node's sets best first, its possible parents, and how many sets hold each."""
+        run.check()
         families = table[child]
         holders = np.bincount(families.parents.ravel() - NO_PARENT, minlength=1)[1:]
         possible = np.flatnonzero(holders)
@@ -91,6 +92,7 @@ def build_index(table: Sequence[Families], run: Run) -> OrderIndex:
     )
 
     def fill(child: int) -> None:
+        run.check()
         link_of = np.empty(size, np.uint32)
         link_of[possible[child]] = link_number[first_of_child[child] : first_of_child[child + 1]]
         _fill_node(
@@ -124,7 +126,7 @@ def _fill_node(
     for bit in range(min(len(possible), SIGNED)):
         index.link_bit[link_of[index.signed[child, bit]]] = 1 << bit
 
-    number = np.int64(index.first_set[child])
+    number = widen(index.first_set[child])
     for row in ranks:
         index.score[number], index.first_parent[number] = scores[row], member
         signature = 0
@@ -160,7 +162,7 @@ def blocked_from(index: OrderIndex, position: Ints, node: int, limit: int) -> in
     """The signature of the node's signed parents that stand at `limit` or later."""
     blocked = 0
     for bit in range(SIGNED):
-        blocked |= np.int64(position[index.signed[node, bit]] >= limit) << bit
+        blocked |= widen(position[index.signed[node, bit]] >= limit) << bit
     return blocked
 
 
@@ -176,7 +178,7 @@ def first_fit(
         hits = zero_lanes(load(index.entry_signature, start) & blocked)
         while hits:
             entry = start + lowest_bit(hits)
-            number = np.int64(index.entry_set[np.uint64(entry)])
+            number = widen(index.entry_set[np.uint64(entry)])
             if entry >= stop or number >= bar:
                 return NO_SET
             if last_parent(index, position, number) < limit:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Flags, Floats, Indices, Ints, Longs
-from dagsmith.runtime.bits import is_raised
+from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, kernel, routine
 from dagsmith.search.problem import TIE
 
@@ -85,7 +85,7 @@ def _merge(
     for node in range(size):
         for parent in pair.parents[_members(pair, pair.theirs[node])]:
             if _holds(pair, pair.ours[parent], node) and cut.arcs[0] < len(cut.head):
-                _imply(cut, node, np.int64(parent))
+                _imply(cut, node, widen(parent))
     while cut.arcs[0] < len(cut.head) and not is_raised(stop_flag):
         _take_closure(cut, search)
         if _sort(pair, cut.taken, search, order):
@@ -183,7 +183,7 @@ def _sort(pair: Pair, taken: Flags, search: _Search, order: Ints) -> bool:
     place = size
     while place > free:
         place -= 1
-        for parent in pair.parents[_mixed(pair, taken, np.int64(order[place]))]:
+        for parent in pair.parents[_mixed(pair, taken, widen(order[place]))]:
             search.children[parent] -= 1
             if search.children[parent] == 0:
                 free -= 1

@@ -1,5 +1,6 @@
 """MINOBS: memetic search over orders with the insert neighbourhood (Lee and van Beek 2017)."""
 
+import functools
 import math
 from collections import deque
 from dataclasses import dataclass
@@ -49,17 +50,14 @@ class Minobs:
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         space = OrderSpace(problem, run, best)
-
-        def climbed(orders: list[Ints]) -> list[Ranked]:
-            found = space.map(Walker.climb, orders)
-            space.offer(found)
-            return found
-
+        climbed = functools.partial(space.improve, Walker.climb)
         population = climbed(space.first_orders(self.population))
         fitness: deque[float] = deque(maxlen=self.lookahead + 1)
         while space.goes_on:
             population = space.price(population)
-            population = self._select(population + climbed(self._breed(population, space.generator)))
+            population = self._select(
+                population + climbed(self._breed(population, space.generator))
+            )
             fitness.append(fmean(member.score for member in population))
             stagnant = abs(fitness[-1] - fitness[0]) < self.tolerance * abs(fitness[0])
             if stagnant and len(fitness) > self.lookahead:
@@ -71,7 +69,9 @@ class Minobs:
         offspring = []
         for _ in range(self.crossovers):
             first, second = generator.permutation(len(population))[:2]
-            offspring.append(crossover(population[first].order, population[second].order, generator))
+            offspring.append(
+                crossover(population[first].order, population[second].order, generator)
+            )
         for _ in range(self.mutations):
             order = population[generator.integers(len(population))].order.copy()
             swaps = math.ceil(len(order) * self.mutation_power)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Indices, Longs
-from dagsmith.runtime.bits import lowest_bit
+from dagsmith.runtime.bits import lowest_bit, widen
 from dagsmith.runtime.compile import inlined, routine
 from dagsmith.search.order.index import (
     NO_SET,
@@ -35,7 +35,7 @@ class Survey(NamedTuple):
     change: Floats
     crossings: Longs  # The positions at which something changes.
     marked: Longs  # The same as a bit set; empty between surveys.
-    count: Longs
+    crossed: Longs  # How many there are.
     live_links: Indices
     made: Longs  # How many surveys so far.
 
@@ -50,7 +50,7 @@ def new_survey(size: int) -> Survey:
         change=np.zeros(size),
         crossings=np.zeros(size, np.int64),
         marked=np.zeros(size // 64 + 1, np.int64),
-        count=np.zeros(1, np.int64),
+        crossed=np.zeros(1, np.int64),
         live_links=np.zeros(size + 1, np.uint32),
         made=np.zeros(1, np.int64),
     )
@@ -61,7 +61,7 @@ def survey_targets(
     index: OrderIndex, state: OrderState, survey: Survey, mover: int, low: int, high: int
 ) -> int:
     """Price the targets from `low` to `high`, which hold the mover's own; return the steps."""
-    here = np.int64(state.position[mover])
+    here = widen(state.position[mover])
     survey.made[0] += 1
     _survey_children(index, state, survey, mover, low, high)
     _survey_own_sets(index, state, survey, mover, low, high)
@@ -76,7 +76,7 @@ def survey_targets(
             survey.edge[count] = crossing + (crossing < here)
             home += crossing < here
             marked &= marked - 1
-    survey.count[0], survey.edge[0], survey.edge[count + 1] = count, low, high + 1
+    survey.crossed[0], survey.edge[0], survey.edge[count + 1] = count, low, high + 1
     survey.gain[home] = 0.0
     for step in range(home - 1, -1, -1):
         survey.gain[step] = survey.gain[step + 1] + survey.change[survey.crossings[step]]
@@ -105,12 +105,14 @@ def _survey_children(
         )
     for link in survey.live_links[:live]:
         child, bit = index.link_child[link], index.link_bit[link]
-        there, chosen = np.int64(position[child]), np.int64(state.chosen[child])
+        there, chosen = widen(position[child]), widen(state.chosen[child])
         number = NO_SET
         if there < here:
             position[mover] = -1
-            start, stop = np.int64(index.first_entry[link]), np.int64(index.first_entry[link + 1])
-            number = first_fit(index, position, start, stop, chosen, state.blocked[child] & ~bit, there)
+            start, stop = widen(index.first_entry[link]), widen(index.first_entry[link + 1])
+            number = first_fit(
+                index, position, start, stop, chosen, state.blocked[child] & ~bit, there
+            )
         else:
             position[mover] = there
             if last_parent(index, position, chosen) == there:
@@ -127,7 +129,7 @@ def _survey_own_sets(
 ) -> None:
     """Walk down the mover's staircase: each step is its best set without the last one's parents."""
     position, here = state.position, state.position[mover]
-    number, limit = np.int64(index.first_set[mover]) - 1, high + 1
+    number, limit = widen(index.first_set[mover]) - 1, high + 1
     better = NO_SET
     while limit >= low:
         blocked = blocked_from(index, position, mover, limit)
@@ -154,11 +156,11 @@ def _mark(survey: Survey, crossing: int, change: float) -> None:
 def insert(index: OrderIndex, state: OrderState, survey: Survey, mover: int, target: int) -> None:
     """Move the node to a target that the last survey covered."""
     order, position = state.order, state.position
-    here = np.int64(position[mover])
+    here = widen(position[mover])
     if target == here:
         return
     low, high = min(here, target), max(here, target)
-    for crossing in survey.crossings[: survey.count[0]]:
+    for crossing in survey.crossings[: survey.crossed[0]]:
         if low <= crossing <= high:
             if survey.their_set[crossing] != NO_SET:
                 state.chosen[order[crossing]] = survey.their_set[crossing]
@@ -169,7 +171,7 @@ def insert(index: OrderIndex, state: OrderState, survey: Survey, mover: int, tar
     for link in range(index.first_link[mover], index.first_link[mover + 1]):
         child = index.link_child[np.uint64(link)]
         passed = (low <= position[child]) & (position[child] <= high)
-        state.blocked[child] ^= index.link_bit[np.uint64(link)] & -np.int64(passed)
+        state.blocked[child] ^= index.link_bit[np.uint64(link)] & -widen(passed)
     direction = 1 if target > here else -1
     for place in range(here, target, direction):
         neighbour = order[np.uint64(place + direction)]

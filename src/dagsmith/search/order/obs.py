@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.bits import is_raised
+from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.runtime.errors import check_count
 from dagsmith.runtime.run import Run
@@ -42,8 +42,7 @@ class Obs:
         orders = space.first_orders(_RESTARTS_A_ROUND)
         leaders: list[Ranked] = []
         while not leaders or space.goes_on:
-            found = space.map(self._descend, orders)
-            space.offer(found)
+            found = space.improve(self._descend, orders)
             leaders = space.price(found)
             orders = space.random_orders(_RESTARTS_A_ROUND)
 
@@ -82,7 +81,7 @@ def _tabu_search(
     while step - best_step < patience and not is_raised(stop_flag):
         # A swap changes no predecessors but those of its own two nodes.
         for place in range(low, high + 1):
-            steps = survey_targets(index, state, survey, np.int64(order[place]), place, place + 1)
+            steps = survey_targets(index, state, survey, widen(order[place]), place, place + 1)
             memory.gain[place], memory.free_at[place] = survey.gain[steps - 1], 0
             pair = _pair(order[place], order[place + 1], size)
             for slot in range(min(step, tenure)):
@@ -95,7 +94,7 @@ def _tabu_search(
         if chosen < 0:
             return
         memory.recent[step % tenure] = _pair(order[chosen], order[chosen + 1], size)
-        mover = np.int64(order[chosen])
+        mover = widen(order[chosen])
         survey_targets(index, state, survey, mover, chosen, chosen + 1)
         insert(index, state, survey, mover, chosen + 1)
         step, behind = step + 1, behind - gain

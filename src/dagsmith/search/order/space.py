@@ -1,15 +1,17 @@
 """What the order searches share: the table, its growth, the threads and the budget of work."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dagsmith.candidates.build import enumerate_table
 from dagsmith.candidates.complete import most_families
-from dagsmith.candidates.growth import GrowingTable
+from dagsmith.candidates.growth import GrowingTable, Grown
 from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.scorer import local_score
 from dagsmith.runtime.arrays import Ints
 from dagsmith.runtime.run import Run
 from dagsmith.search.order.index import build_index
@@ -18,15 +20,15 @@ from dagsmith.search.order.walker import Walker
 from dagsmith.search.problem import Incumbent, Problem
 
 Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
-import os
+
 # Work is counted in nominal nanoseconds, from the size of the problem and never from a clock.
 _SECOND = 1e9
-_PASS_OVERHEAD = 1500
-_FIRST_PASSES = int(os.environ.get("FP",4))
-_LEAST_PRICINGS = 3
+_JOB_COST = 100_000
+
+_LEAST_PASSES, _MOST_PASSES = 4, 256  # For each node in each order that is priced.
 _PRICED_ORDERS = 8
-SHARE=float(os.environ.get("SHARE",1))
+_LEAST_PRICINGS = 3
+
 
 class OrderSpace:
     """The orders of a problem's nodes, each scored by the best network that fits it.
@@ -39,7 +41,7 @@ class OrderSpace:
         self.size = problem.size
         self.generator = np.random.default_rng(problem.seed)
         self._problem, self._run, self._best = problem, run, best
-        self._budget = _SECOND * max(min(self.size**2 / 2000, 10), self.size / 100, 0.02)
+        self._budget = _SECOND * max(min(self.size**2 / 2500, 10), self.size / 100)
         self._spent = self._spent_at_pricing = 0.0
         self._pricings = 0
         self._growing: GrowingTable | None = None
@@ -62,68 +64,77 @@ class OrderSpace:
             orders[0] = np.array(self._problem.start_order(), np.int32)
         return orders
 
-    def map(self, task: Callable[[Walker, Job], Outcome], jobs: Iterable[Job]) -> list[Outcome]:
-        """Give each job a walker with its own seed, so that threads cannot change the outcome."""
-        listed = list(jobs)
-        seeds = self.generator.integers(2**63, size=len(listed)).tolist()
+    def improve(self, task: Callable[[Walker, Job], Ranked], jobs: Sequence[Job]) -> list[Ranked]:
+        """Do the jobs across the threads, and offer what they find to the incumbent.
 
-        def attend(place: int) -> tuple[Outcome, int]:
-            walker = Walker(self.index, seeds[place], self._run.stop_flag)
-            return task(walker, listed[place]), walker.moves
+        Each job has a walker with its own seed, so that threads cannot change the outcome.
+        """
+        seeds = self.generator.integers(2**63, size=len(jobs)).tolist()
 
-        outcomes = self._run.map(attend, range(len(listed)))
-        self._spent += sum(moves * self._move_cost + 50_000 for _, moves in outcomes)
-        return [outcome for outcome, _ in outcomes]
+        def attend(place: int) -> tuple[Ranked, int]:
+            walker = Walker(self._index, seeds[place], self._run.stop_flag)
+            return task(walker, jobs[place]), walker.moves
 
-    def offer(self, found: Iterable[Ranked]) -> None:
-        for ranked in found:
+        found = []
+        for ranked, moves in self._run.stream(attend, range(len(jobs))):
+            self._spent += moves * self._move_cost + _JOB_COST
             if self._best.beaten_by(ranked.score):
-                self._best.offer(ranked.score, self.index.parents_of(ranked.chosen))
+                self._best.offer(ranked.score, self._index.parents_of(ranked.chosen))
+            found.append(ranked)
+        self._run.check()
+        return found
 
     def price(self, population: Sequence[Ranked]) -> list[Ranked]:
-        """Look for better parents in these orders, if the search has earned that, and rescore.
+        """Look for better parents in these orders, if that is due, and rescore them.
 
-        Pricing gets as much work as the search had since the last time, and the gaps grow.
+        Pricing gets about as much work as the search had since the last time. The gaps grow,
+        since the index is rebuilt each time.
         """
-        earned = (self._spent - self._spent_at_pricing)*SHARE
-        due = earned >= self._spent_at_pricing / 8*SHARE or self._spent >= self._budget > self._spent_at_pricing
+        earned = self._spent - self._spent_at_pricing
+        due = self._pricings < _LEAST_PRICINGS or earned >= self._spent_at_pricing / 8
         if self._growing is None or not due:
             return list(population)
         orders = [ranked.order for ranked in population]
-        positions = np.argsort(orders[:_PRICED_ORDERS], axis=1).astype(np.int32)
-        passes = int(earned / (self._pass_cost * positions.size))
-        self._adopt(self._grow(self._growing, positions, min(max(passes, _FIRST_PASSES), 256)))
+        positions = _positions(orders[:_PRICED_ORDERS])
+        passes = int(earned / (self._growing.pass_cost * positions.size))
+        self._grow(self._growing, positions, min(max(passes, _LEAST_PASSES), _MOST_PASSES))
+        self._run.check()
+        self._adopt(self._growing.all_families())
         self._pricings += 1
-        self._spent_at_pricing = self._spent
-        rescored = self.map(Walker.rank, orders)
-        self.offer(rescored)
-        return rescored
+        return self.improve(Walker.rank, orders)
 
     def _score(self, criterion: Criterion) -> Sequence[Families]:
-        rules = self._problem.rules
-        if most_families(criterion, rules) < (self._budget + _SECOND / 10) / criterion.family_cost:
-            enumerated, calls = enumerate_table(criterion, rules, self._run)
+        problem = self._problem
+        affordable = (self._budget + _SECOND / 10) / criterion.family_cost
+        if most_families(criterion, problem.rules) < affordable:
+            enumerated, calls = enumerate_table(criterion, problem.rules, self._run)
             self._best.count(calls)
             if all(enumerated):
                 return [families for families in enumerated if families]
-        table = self._growing = GrowingTable(criterion, rules)
-        for child, parents in enumerate(self._problem.start or ()):
-            table.include(child, parents)
-        self._best.count(table.calls)
-        self._pass_cost = _PASS_OVERHEAD + criterion.family_cost * table.pass_width
-        families = self._grow(table, table.random_positions(self.generator), _FIRST_PASSES)
-        return families
+        table = self._growing = GrowingTable(criterion, problem.rules, problem.start)
+        # One order is priced alone first, so that even a very early stop has a network to give.
+        bare = sum(local_score(criterion, *family) for family in enumerate(problem.rules.required))
+        grown = self._grow(table, _positions([problem.start_order()]), _LEAST_PASSES)
+        self._best.offer(
+            bare + sum(node.gain for node in grown), tuple(node.parents for node in grown)
+        )
+        self._grow(table, table.random_positions(self.generator), _LEAST_PASSES)
+        self._run.check()
+        return table.all_families()
 
-    def _grow(self, table: GrowingTable, positions: Ints, passes: int) -> list[Families]:
-        before = table.calls
-        table.grow(range(self.size), positions, passes, self._run)
-        self._best.count(table.calls - before)
-        self._spent += (table.calls - before) / table.pass_width * self._pass_cost
-        if not self._pricings:
-            self._spent_at_pricing = self._spent
-        return [table.families(child) for child in range(self.size)]
+    def _grow(self, table: GrowingTable, positions: Ints, passes: int) -> list[Grown]:
+        grown = table.grow(range(self.size), positions, passes, self._run)
+        calls = sum(node.calls for node in grown)
+        self._best.count(calls)
+        self._spent += calls / table.pass_width * table.pass_cost
+        self._spent_at_pricing = self._spent
+        return grown
 
     def _adopt(self, table: Sequence[Families]) -> None:
-        self.index = index = build_index(table, self._run)
+        self._index = index = build_index(table, self._run)
         links, sets = len(index.link_child) / self.size, len(index.score) / self.size
         self._move_cost = 300 + 20 * links + 0.3 * sets + 0.3 * self.size
+
+
+def _positions(orders: ArrayLike) -> Ints:
+    return np.argsort(orders, axis=1).astype(np.int32)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.runtime.arrays import Floats, Indices, Ints, Longs
+from dagsmith.runtime.arrays import Indices, Ints, Longs
+from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.search.order.index import OrderIndex, best_set, blocked_from
 
@@ -49,20 +50,12 @@ def adopt(index: OrderIndex, state: OrderState, wanted: Ints) -> int:
             if state.position[node] < size:
                 continue
             blocked = blocked_from(index, state.position, node, placed)
-            number = best_set(index, state.position, np.int64(index.first_set[node]), blocked, placed)
+            number = best_set(index, state.position, widen(index.first_set[node]), blocked, placed)
             if index.score[number] > -np.inf:
                 state.order[placed], state.position[node] = node, placed
                 state.chosen[node], state.blocked[node] = number, blocked
                 placed += 1
     return placed
-
-
-@inlined
-def total_score(score: Floats, state: OrderState) -> float:
-    total = 0.0
-    for number in state.chosen:
-        total += score[number]
-    return total
 
 
 @inlined

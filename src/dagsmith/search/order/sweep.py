@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.bits import is_raised
+from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.chance import below, shuffle, uniform
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.search.order.index import OrderIndex
@@ -39,7 +37,7 @@ def sweep(
         for mover in movers:
             if idle == len(movers) or is_raised(stop_flag):
                 return
-            steps = survey_targets(index, state, survey, np.int64(mover), np.int64(0), last)
+            steps = survey_targets(index, state, survey, widen(mover), widen(0), last)
             step = _best_step(survey, steps)
             if temperature > 0:
                 step = _draw_step(survey, steps, survey.gain[step], temperature, stream)
@@ -48,7 +46,7 @@ def sweep(
                 continue
             idle = 0
             target = survey.edge[step] + below(stream, survey.edge[step + 1] - survey.edge[step])
-            insert(index, state, survey, np.int64(mover), target)
+            insert(index, state, survey, widen(mover), target)
 
 
 @inlined

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagsmith.runtime.arrays import Ints, Longs
+from dagsmith.runtime.arrays import Floats, Ints, Longs
 from dagsmith.runtime.chance import new_stream
 from dagsmith.runtime.errors import InputError
 from dagsmith.search.order.index import OrderIndex
 from dagsmith.search.order.merge import Pair, merged_order
+from dagsmith.search.order.metropolis import LONGEST_BLOCK, NEIGHBOURHOODS, wander
 from dagsmith.search.order.moves import new_survey
 from dagsmith.search.order.state import Ranked, adopt, new_state
 from dagsmith.search.order.sweep import sweep
@@ -52,6 +53,16 @@ class Walker:
         schedule = np.asarray(temperatures, np.float64)
         sweep(self.index, self.state, self.survey, movers, schedule, self.stream, self.stop_flag)
         return self.snapshot()
+
+    def wander(self, order: Ints, neighbourhood: str, temperatures: Floats) -> Ints:
+        """Where moves from another neighbourhood than insertion lead, at each temperature."""
+        self.rank(order)
+        kind, plan = NEIGHBOURHOODS.index(neighbourhood), np.empty((LONGEST_BLOCK, 2), np.int64)
+        wander(
+            self.index, self.state, self.survey, kind, temperatures, plan, self.stream,
+            self.stop_flag,
+        )  # fmt: skip
+        return self.state.order.copy()
 
     def merge(self, ours: Ranked, theirs: Ranked) -> Ranked:
         """The better of the two, or a mixture of their families that beats both."""
