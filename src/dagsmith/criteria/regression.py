@@ -115,6 +115,28 @@ def score_extensions(scorer: RegressionScorer, first: int, out: Floats) -> None:
 
 
 @routine
+def score_removals(scorer: RegressionScorer, out: Floats) -> None:
+    """Set out[j] to the score of the loaded family without its j-th parent."""
+    count, lower = scorer.state[_COUNT], scorer.lower
+    for gone in range(count):
+        # Column `gone` of the factor's inverse, kept in the part of `out` still to be filled.
+        out[gone] = lower[gone, gone]
+        precision, coefficient = out[gone] ** 2, out[gone] * scorer.loading[gone]
+        for level in range(gone + 1, count):
+            entry, row, solved = 0.0, lower[level, gone:level], out[gone:level]
+            for inner in range(len(row)):
+                entry -= row[inner] * solved[inner]
+            entry *= lower[level, level]
+            out[level] = entry
+            precision += entry * entry
+            coefficient += entry * scorer.loading[level]
+        variance = 1 / precision if precision > 0 else 0.0
+        residual = scorer.residual[count] + coefficient**2 * variance
+        pivot = _log_pivot(scorer, scorer.parents[gone], variance)
+        out[gone] = _score(scorer, count - 1, residual, scorer.log_determinant[count] - pivot)
+
+
+@routine
 def superset_ceiling(scorer: RegressionScorer) -> float:
     """An upper bound on the score of every strict superset of the loaded parents.
 
