@@ -68,3 +68,11 @@ def test_the_edge_penalty_is_charged_for_each_parent():
         criterion = SCORES[name](edge_penalty=math.pi).bind(matrix)
         wanted = twin(name, matrix, 0, [1, 2]) - 2 * math.pi
         assert local_score(criterion, 0, [1, 2]) == pytest.approx(wanted)
+
+
+def test_a_narrower_focus_leaves_no_bits_in_unused_lanes():
+    scorer = BDeu().bind(discrete_matrix(0, [2] * 16 + [4] * 3, 200)).scorers.get()
+    focus_on(scorer, np.arange(19, dtype=np.int32))
+    focus_on(scorer, np.array([17], np.int32))
+    words = len(scorer.rows.occupied)
+    assert not scorer.tiles.bits[: 3 * words * 16].reshape(-1, 16)[:, 1:].any()

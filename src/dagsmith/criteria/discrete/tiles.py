@@ -57,6 +57,8 @@ def fill_tiles(tiles: Tiles, rows: PackedRows, columns: Ints) -> None:
                 tile, lane = tile + 1, 0
                 tiles.start[tile] = end
                 end += planes * words * LANES
+                # Old bits in an unused lane would give counts that index outside the terms.
+                tiles.bits[tiles.start[tile] : end] = 0
             for state in range(planes):
                 first = tiles.start[tile] + state * words * LANES + lane
                 for word in range(words):
