@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.candidates.pool import Pool, add_set, mark_beaten, new_pool, unbeaten, with_room
+from dagsmith.candidates.pool import (
+    Pool,
+    add_set,
+    mark_beaten,
+    new_pool,
+    unbeaten,
+    with_room,
+    without_beaten,
+)
 from dagsmith.candidates.pricing import ROWS_A_PASS, new_pricing, price
 from dagsmith.candidates.table import Families
 from dagsmith.criteria.criterion import Criterion, Scorer
@@ -77,6 +85,12 @@ class GrowingTable:
             return self._grow(child, positions <= positions[:, child, None], passes, run.stop_flag)
 
         return run.map(grow_one, children)
+
+    def make_room(self) -> None:
+        """Let exploration go on where it had ended, by forgetting the sets that are beaten."""
+        for child, pool in self._pools.items():
+            if pool.used[0] >= self._most_rows:
+                self._pools[child] = without_beaten(pool)
 
     def _grow(self, child: int, predecessors: Flags, passes: int, stop_flag: Longs) -> Grown:
         required = self._rules.required[child]

@@ -56,13 +56,21 @@ def with_room(pool: Pool, more: int, width: int) -> Pool:
     if count + more <= rows and width <= old_width:
         return pool
     rows = rows if count + more <= rows else max(count + more, rows * 3 // 2)
-    larger = new_pool(rows, max(width, old_width))
-    larger.used[0] = count
-    larger.members[:count, :old_width] = pool.members[:count]
+    return _copy(pool, slice(count), new_pool(rows, max(width, old_width)))
+
+
+def without_beaten(pool: Pool) -> Pool:
+    rows = np.flatnonzero(~pool.beaten[: pool.used[0]])
+    return _copy(pool, rows, new_pool(len(rows), pool.members.shape[1]))
+
+
+def _copy(pool: Pool, rows: slice | Longs, target: Pool) -> Pool:
+    target.used[0] = count = len(pool.size[rows])
+    target.members[:count, : pool.members.shape[1]] = pool.members[rows]
     for field in ("size", "score", "ceiling", "key", "beaten"):
-        getattr(larger, field)[:count] = getattr(pool, field)[:count]
-    _rehash(larger)
-    return larger
+        getattr(target, field)[:count] = getattr(pool, field)[rows]
+    _rehash(target)
+    return target
 
 
 def unbeaten(pool: Pool, required: Sequence[int]) -> Families:

@@ -28,6 +28,7 @@ _JOB_COST = 100_000
 _LEAST_PASSES, _MOST_PASSES = 4, 256  # For each node in each order that is priced.
 _PRICED_ORDERS = 8
 _LEAST_PRICINGS = 3
+_SHAKEN_SHARE = 0.3
 
 
 class OrderSpace:
@@ -43,7 +44,7 @@ class OrderSpace:
         self._problem, self._run, self._best = problem, run, best
         self._budget = _SECOND * max(min(self.size**2 / 2500, 10), self.size / 100)
         self._spent = self._spent_at_pricing = 0.0
-        self._pricings = 0
+        self._pricings, self._score_at_pricing = 0, -np.inf
         self._growing: GrowingTable | None = None
         source = problem.source
         self._adopt(source.families if isinstance(source, ScoreTable) else self._score(source))
@@ -96,12 +97,21 @@ class OrderSpace:
             return list(population)
         orders = [ranked.order for ranked in population]
         positions = _positions(orders[:_PRICED_ORDERS])
+        if self._best.score == self._score_at_pricing:
+            # Good sets may lie just outside every order that the search has settled on.
+            positions[1:] = self._shaken(positions[1:])
+            self._growing.make_room()
+        self._score_at_pricing = self._best.score
         passes = int(earned / (self._growing.pass_cost * positions.size))
         self._grow(self._growing, positions, min(max(passes, _LEAST_PASSES), _MOST_PASSES))
         self._run.check()
         self._adopt(self._growing.all_families())
         self._pricings += 1
         return self.improve(Walker.rank, orders)
+
+    def _shaken(self, positions: Ints) -> Ints:
+        moved = self.generator.random(positions.shape) < _SHAKEN_SHARE
+        return np.where(moved, self.generator.integers(self.size, size=moved.shape), positions)
 
     def _score(self, criterion: Criterion) -> Sequence[Families]:
         problem = self._problem
