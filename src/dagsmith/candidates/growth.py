@@ -34,6 +34,7 @@ _MOST_ROWS_A_NODE = 30_000
 # A pool has room for this many optional parents at first, and widens as its best sets grow.
 _FIRST_WIDTH = 5
 _RANDOM_ORDERS = 3
+_CIRCLE_PASSES = 32
 
 
 class Grown(NamedTuple):
@@ -85,6 +86,22 @@ class GrowingTable:
             return self._grow(child, positions <= positions[:, child, None], passes, run.stop_flag)
 
         return run.map(grow_one, children)
+
+    def grow_within(self, circles: Sequence[Sequence[Sequence[int]]], run: Run) -> int:
+        """Explore, for each node, the subsets of each of its few small circles of nodes.
+
+        Parents that are useless apart are found this way. Returns the families scored.
+        """
+
+        def grow_one(child: int) -> int:
+            members = np.zeros((len(circles[child]), self.size), np.bool_)
+            for row, circle in zip(members, circles[child], strict=True):
+                row[list(circle)] = True
+            if run.stopped or not len(members):
+                return 0
+            return self._grow(child, members, _CIRCLE_PASSES, run.stop_flag).calls
+
+        return sum(run.map(grow_one, range(self.size)))
 
     def make_room(self) -> None:
         """Let exploration go on where it had ended, by forgetting the sets that are beaten."""

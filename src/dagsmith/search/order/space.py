@@ -101,6 +101,8 @@ class OrderSpace:
             # Good sets may lie just outside every order that the search has settled on.
             positions[1:] = self._shaken(positions[1:])
             self._growing.make_room()
+            calls = self._growing.grow_within(self._circles(population[0]), self._run)
+            self._charge(self._growing, calls)
         self._score_at_pricing = self._best.score
         passes = int(earned / (self._growing.pass_cost * positions.size))
         self._grow(self._growing, positions, min(max(passes, _LEAST_PASSES), _MOST_PASSES))
@@ -112,6 +114,16 @@ class OrderSpace:
     def _shaken(self, positions: Ints) -> Ints:
         moved = self.generator.random(positions.shape) < _SHAKEN_SHARE
         return np.where(moved, self.generator.integers(self.size, size=moved.shape), positions)
+
+    def _circles(self, network: Ranked) -> list[list[tuple[int, ...]]]:
+        """For each node, some families in which it is a parent: it might be their child instead."""
+        parents = self._index.parents_of(network.chosen)
+        circles: list[list[tuple[int, ...]]] = [[] for _ in parents]
+        for child in self.generator.permutation(self.size).tolist():
+            for parent in parents[child]:
+                if len(parents[child]) > 1 and len(circles[parent]) < _PRICED_ORDERS:
+                    circles[parent].append((child, *parents[child]))
+        return circles
 
     def _score(self, criterion: Criterion) -> Sequence[Families]:
         problem = self._problem
@@ -134,11 +146,13 @@ class OrderSpace:
 
     def _grow(self, table: GrowingTable, positions: Ints, passes: int) -> list[Grown]:
         grown = table.grow(range(self.size), positions, passes, self._run)
-        calls = sum(node.calls for node in grown)
+        self._charge(table, sum(node.calls for node in grown))
+        return grown
+
+    def _charge(self, table: GrowingTable, calls: int) -> None:
         self._best.count(calls)
         self._spent += calls / table.pass_width * table.pass_cost
         self._spent_at_pricing = self._spent
-        return grown
 
     def _adopt(self, table: Sequence[Families]) -> None:
         self._index = index = build_index(table, self._run)
