@@ -26,9 +26,14 @@ if TYPE_CHECKING:
     from dagsmith.graph.equivalence import cpdag as cpdag
     from dagsmith.graph.graph import Graph as Graph
     from dagsmith.knowledge.knowledge import Knowledge as Knowledge
+    from dagsmith.knowledge.linear import Linear as Linear
     from dagsmith.learning.result import Result as Result
     from dagsmith.runtime.errors import InputError as InputError
     from dagsmith.search.auto import Auto as Auto
+    from dagsmith.search.exact.astar import Astar as Astar
+    from dagsmith.search.exact.cpbayes.algorithm import Cpbayes as Cpbayes
+    from dagsmith.search.exact.dp import Dp as Dp
+    from dagsmith.search.exact.ilp.algorithm import Ilp as Ilp
     from dagsmith.search.order.anneal import Anneal as Anneal
     from dagsmith.search.order.asobs import Asobs as Asobs
     from dagsmith.search.order.minobs import Minobs as Minobs
@@ -63,9 +68,14 @@ else:
         "graph.equivalence": ["cpdag"],
         "graph.graph": ["Graph"],
         "knowledge.knowledge": ["Knowledge"],
+        "knowledge.linear": ["Linear"],
         "learning.result": ["Result"],
         "runtime.errors": ["InputError"],
         "search.auto": ["Auto"],
+        "search.exact.astar": ["Astar"],
+        "search.exact.cpbayes.algorithm": ["Cpbayes"],
+        "search.exact.dp": ["Dp"],
+        "search.exact.ilp.algorithm": ["Ilp"],
         "search.order.anneal": ["Anneal"],
         "search.order.asobs": ["Asobs"],
         "search.order.minobs": ["Minobs"],

@@ -97,6 +97,7 @@ def test_it_stops_on_time(learn, gaussian):
     # Loose, so that a busy machine passes. The benchmarks hold it to the promised margin.
     assert clock.seconds < 3
     assert result.status in ("time_limit", "finished")
+    assert result.bound is None or result.bound >= result.score
 
 
 def test_the_example_of_lee_and_van_beek_costs_38_9(learn):

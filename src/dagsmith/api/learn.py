@@ -35,6 +35,7 @@ def learn(
     knowledge: Knowledge | FilePath | None = None,
     start: GraphLike | None = None,
     time_limit: float | None = None,
+    memory_limit: float | str | None = None,
     seed: int = 0,
     threads: int | None = None,
     callback: Callback | None = None,
@@ -58,6 +59,8 @@ def learn(
         knowledge: A Knowledge or a TOML file, which holds as well as the three above.
         start: A graph to improve on.
         time_limit: Seconds from this call. Without one, the search does a fixed amount of work.
+        memory_limit: Megabytes, or a text such as "2G", that a proof may let the process reach.
+            By default it may take half of the free memory.
         seed: Without a time limit, the same seed gives the same network.
         threads: How many to use; by default, one for each core.
         callback: Called on this thread with the `seconds`, `score` and `bound` of each
@@ -67,7 +70,7 @@ def learn(
     check_count("the seed", seed)
     read = source_reader(source, header, discrete, continuous, all_discrete)
     settings = resolve_algorithm(algorithm)
-    run = Run(time_limit, threads)
+    run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, require, forbid, max_parents)
     first = None if start is None else as_graph(start)
     objective = objective_of(read(), ScoreOptions(score, iss, edge_penalty))

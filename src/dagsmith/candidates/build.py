@@ -46,7 +46,7 @@ def enumerate_table(
             return None, 0
         found = enumerate_sets(criterion, rules, child, run.stop_flag)
         failed |= found.families is None
-        return found
+        return found.families, found.calls
 
     families, calls = zip(*run.map(one_node, range(rules.size)), strict=True)
     if failed and not run.stopped:

@@ -22,6 +22,7 @@ from dagsmith.candidates.pool import (
     with_room,
 )
 from dagsmith.candidates.table import Families
+from dagsmith.candidates.tolls import NO_TOLLS, Tolls, toll_on
 from dagsmith.criteria.criterion import Criterion, Scorer
 from dagsmith.criteria.scorer import (
     focus_on,
@@ -41,11 +42,13 @@ MOST_OPEN_SETS = 8_000_000
 
 _CLOSED = np.inf
 _GIVEN_UP = -1
+_CALLS, _CUT = range(2)
 
 
 class Enumeration(NamedTuple):
     families: Families | None  # None if it was stopped or grew too large.
     calls: int
+    is_cut: bool = False  # Whether a set beyond the limit on parents might be of use.
 
 
 class _Work(NamedTuple):
@@ -58,17 +61,25 @@ class _Work(NamedTuple):
     family: Ints
     extended: Floats
     to_beat: Floats
-    calls: Longs
+    tolls: Tolls
+    most_calls: float
+    counts: Longs
 
 
-def most_families(criterion: Criterion, rules: ParentRules) -> int:
-    """How many families there are before any pruning, up to a number beyond all reach."""
+def is_quick_to_list(criterion: Criterion, rules: ParentRules, work: float) -> bool:
+    """Whether even the families before any pruning take little more than this work."""
     limit = min(rules.parent_limit, criterion.parent_limit, 40)
-    return rules.size * sum(math.comb(rules.size - 1, size) for size in range(limit + 1))
+    families = rules.size * sum(math.comb(rules.size - 1, size) for size in range(limit + 1))
+    return families < (work + 1e8) / criterion.listing_cost
 
 
 def enumerate_sets(
-    criterion: Criterion, rules: ParentRules, child: int, stop_flag: Longs
+    criterion: Criterion,
+    rules: ParentRules,
+    child: int,
+    stop_flag: Longs,
+    most_calls: float = math.inf,
+    tolls: Tolls = NO_TOLLS,
 ) -> Enumeration:
     required = rules.required[child]
     room = min(rules.parent_limit, criterion.parent_limit) - len(required)
@@ -77,7 +88,16 @@ def enumerate_sets(
     family[: len(required)] = required
     extended, to_beat = np.zeros((2, rules.size))
     work = _Work(
-        child, len(required), room, columns, family, extended, to_beat, np.ones(1, np.int64)
+        child,
+        len(required),
+        room,
+        columns,
+        family,
+        extended,
+        to_beat,
+        tolls,
+        most_calls,
+        np.array([1, room <= 0]),
     )
     criterion.tighten_ceilings(child)
     scorer = criterion.scorers.get()
@@ -93,8 +113,9 @@ def enumerate_sets(
         row = _extend_rows(pool, scorer, work, row, stop_flag)
         criterion.check()
         if row == _GIVEN_UP or pool.used[0] > MOST_OPEN_SETS:
-            return Enumeration(None, int(work.calls[0]))
-    return Enumeration(unbeaten(pool, required), int(work.calls[0]))
+            return Enumeration(None, int(work.counts[_CALLS]))
+    calls, is_cut = work.counts.tolist()
+    return Enumeration(tolls.wanted(unbeaten(pool, required)), calls, bool(is_cut))
 
 
 @kernel
@@ -109,7 +130,11 @@ def _extend_rows(pool: Pool, scorer: Scorer, work: _Work, row: int, stop_flag: L
         if size < work.room:
             if size == pool.members.shape[1]:
                 break
-            if is_raised(stop_flag) or not _extend(pool, scorer, work, row):
+            if (
+                is_raised(stop_flag)
+                or work.counts[_CALLS] > work.most_calls
+                or not _extend(pool, scorer, work, row)
+            ):
                 return _GIVEN_UP
         row += 1
     return row
@@ -123,7 +148,9 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
     for place in range(size):
         work.family[work.required + place] = pool.members[row, place]
     load_family(scorer, work.child, work.family[:length])
-    if superset_ceiling(scorer) <= pool.ceiling[row] + MARGIN:
+    ceiling = superset_ceiling(scorer)
+    is_priced_out = ceiling - toll_on(work.tolls, work.family[:length]) < work.tolls.floor
+    if ceiling <= pool.ceiling[row] + MARGIN or is_priced_out:
         pool.ceiling[row] = _CLOSED
         return True
 
@@ -153,9 +180,11 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
         score, to_beat = work.extended[column], work.to_beat[column]
         if to_beat == _CLOSED:
             continue
-        work.calls[0] += 1
-        kept = score > to_beat + MARGIN
-        if kept or (size + 1 < work.room and not is_futile(scorer, widen(column))):
+        work.counts[_CALLS] += 1
+        kept, is_last = score > to_beat + MARGIN, size + 1 == work.room
+        is_open = not (is_last and work.counts[_CUT]) and not is_futile(scorer, widen(column))
+        work.counts[_CUT] |= is_last and (kept or is_open)
+        if kept or (is_open and not is_last):
             work.family[length] = column
             added = add(pool, work.family[work.required : length + 1], score)
             pool.beaten[added], pool.ceiling[added] = not kept, score if kept else to_beat

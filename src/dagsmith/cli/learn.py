@@ -23,9 +23,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="write .json, .csv, .dot, .svg, .png, .pdf or .txt (a model string); repeatable",
     )
     add = parser.add_argument_group("search").add_argument
-    add("--algorithm", default="auto", metavar="NAME", help="auto, anneal, minobs, asobs or obs")
+    add(
+        "--algorithm",
+        default="auto",
+        metavar="NAME",
+        help="auto (the default), anneal, minobs, asobs, obs, dp, astar, cpbayes or ilp",
+    )
     add("--neighbourhood", metavar="NAME", help="transpose, swap, insert or block-insert")
     add("--start", default=SUPPRESS, metavar="GRAPH", help="a graph to improve on")
+    add(
+        "--solver-parameter",
+        action="append",
+        nargs=2,
+        metavar=("NAME", "VALUE"),
+        help="a SCIP parameter for ilp; repeatable",
+    )
+    add(
+        "--memory-limit",
+        default=SUPPRESS,
+        metavar="SIZE",
+        help="such as 500M or 2G, for a proof (default: half of the free memory)",
+    )
     shared.add_run_options(parser)
     shared.add_score_options(parser)
     shared.add_knowledge_options(parser)
@@ -36,6 +54,7 @@ def run(options: Namespace) -> int:
     from dagsmith.formats import graph_json
     from dagsmith.formats.graphs import GRAPH_WRITERS
     from dagsmith.formats.output import check_output
+    from dagsmith.views.summary import spell_progress
 
     for path in options.output:
         check_output(path, GRAPH_WRITERS, shared.input_files(options))
@@ -43,7 +62,7 @@ def run(options: Namespace) -> int:
     with working("reading") as show:
         result = dagsmith.learn(
             options.input,
-            callback=lambda best: show(f"best score {best.score:.4f}; Ctrl-C keeps it and stops"),
+            callback=lambda best: show(f"{spell_progress(best)}; Ctrl-C keeps it and stops"),
             **keywords,
         )
     say_notes(result.notes)
@@ -61,8 +80,14 @@ def _algorithm(options: Namespace) -> Any:
     from dagsmith.search.registry import resolve_algorithm
 
     settings: Any = resolve_algorithm(options.algorithm)
-    if options.neighbourhood is None:
-        return settings
-    if not hasattr(settings, "neighbourhood"):
-        raise InputError(f"{settings.name} has no choice of neighbourhood; use --algorithm anneal")
-    return dataclasses.replace(settings, neighbourhood=options.neighbourhood)
+    if options.neighbourhood is not None:
+        if not hasattr(settings, "neighbourhood"):
+            raise InputError(
+                f"{settings.name} has no choice of neighbourhood; use --algorithm anneal"
+            )
+        settings = dataclasses.replace(settings, neighbourhood=options.neighbourhood)
+    if options.solver_parameter:
+        if not hasattr(settings, "parameters"):
+            raise InputError(f"{settings.name} takes no solver parameters; use --algorithm ilp")
+        settings = dataclasses.replace(settings, parameters=dict(options.solver_parameter))
+    return settings

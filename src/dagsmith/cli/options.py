@@ -3,7 +3,16 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-_FOR_THE_SHELL = {"run", "version", "json", "input", "graph", "output", "neighbourhood"}
+_FOR_THE_SHELL = {
+    "run",
+    "version",
+    "json",
+    "input",
+    "graph",
+    "output",
+    "neighbourhood",
+    "solver_parameter",
+}
 
 
 def keywords(options: Namespace) -> dict[str, Any]:

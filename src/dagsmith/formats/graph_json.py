@@ -38,6 +38,7 @@ def _result_fields(result: Result) -> dict[str, Any]:
         "status": result.status,
         "seconds": result.seconds,
         "calls": result.calls,
+        "details": dict(result.details),
         "notes": result.notes,
         "trace": result.trace,
     }

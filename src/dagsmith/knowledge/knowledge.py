@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.numbering import number_parents
 from dagsmith.graph.pairs import Name, Pair, as_pairs, spell_path
-from dagsmith.knowledge.rules import ParentRules
+from dagsmith.knowledge.linear import Linear
+from dagsmith.knowledge.rules import LinearRule, ParentRules
 from dagsmith.runtime.errors import InputError, check_count
 
 Arcs = Iterable[Iterable[Name]]
@@ -15,7 +16,8 @@ Arcs = Iterable[Iterable[Name]]
 
 @dataclass(frozen=True, init=False)
 class Knowledge:
-    """Arcs that a network must have or must lack, and a limit on each node's parents.
+    """Arcs that a network must have or must lack, a limit on each node's parents, and linear
+    constraints on the arcs.
 
     Statements that contradict each other are refused on creation. `a & b` holds both.
     """
@@ -23,9 +25,15 @@ class Knowledge:
     require: tuple[Pair, ...]
     forbid: tuple[Pair, ...]
     max_parents: int | None
+    linear: tuple[Linear, ...]
 
     def __init__(
-        self, *, require: Arcs = (), forbid: Arcs = (), max_parents: int | None = None
+        self,
+        *,
+        require: Arcs = (),
+        forbid: Arcs = (),
+        max_parents: int | None = None,
+        linear: Iterable[Linear] = (),
     ) -> None:
         if max_parents is not None:
             check_count("max_parents", max_parents)
@@ -33,12 +41,15 @@ class Knowledge:
         set_field(self, "require", as_pairs("require", require))
         set_field(self, "forbid", as_pairs("forbid", forbid))
         set_field(self, "max_parents", None if max_parents is None else int(max_parents))
-        # Knowledge of these kinds can be met exactly when the required arcs alone meet it.
+        set_field(self, "linear", (linear,) if isinstance(linear, Linear) else tuple(linear))
+        if strangers := [each for each in self.linear if not isinstance(each, Linear)]:
+            raise InputError(f"linear takes constraints made with Linear, not {strangers[0]!r}")
+        # Linear constraints apart, it can be met exactly when the required arcs alone meet it.
         try:
             least = Graph(arcs=self.require)
         except InputError as error:
             raise InputError(f"the required arcs contradict each other: {error}") from None
-        if clashes := self.breaches(least):
+        if clashes := list(self._breaches(least)):
             raise InputError(f"the required arcs contradict the knowledge: {'; '.join(clashes)}")
 
     def __and__(self, other: "Knowledge") -> "Knowledge":
@@ -47,24 +58,41 @@ class Knowledge:
             require=self.require + other.require,
             forbid=self.forbid + other.forbid,
             max_parents=min(limits, default=None),
+            linear=self.linear + other.linear,
         )
 
     @property
     def names(self) -> tuple[str, ...]:
         """Every variable that a statement mentions."""
-        return tuple(dict.fromkeys(name for arc in self.require + self.forbid for name in arc))
+        weighted = (arc for constraint in self.linear for arc, _ in constraint.weights)
+        arcs = (*self.require, *self.forbid, *weighted)
+        return tuple(dict.fromkeys(name for arc in arcs for name in arc))
 
     def rules(self, names: Sequence[str]) -> ParentRules:
         """The same statements, with each variable as its place in `names`."""
+        number = {name: place for place, name in enumerate(names)}
+        linear = (
+            LinearRule(
+                tuple(
+                    ((number[one], number[other]), weight) for (one, other), weight in each.weights
+                ),
+                each.at_least,
+                each.at_most,
+            )
+            for each in self.linear
+        )
         return ParentRules(
             number_parents(self.require, names),
             number_parents(self.forbid, names),
             self.max_parents,
+            tuple(linear),
         )
 
     def breaches(self, graph: Graph) -> tuple[str, ...]:
         """A sentence for each statement that `graph` breaks."""
-        return tuple(self._breaches(graph))
+        arcs = set(graph.arcs)
+        unmet = (f"{each} does not hold" for each in self.linear if not each.holds(arcs))
+        return (*self._breaches(graph), *unmet)
 
     def _breaches(self, graph: Graph) -> Iterator[str]:
         arcs = set(graph.arcs)

@@ -1,10 +1,34 @@
 """Knowledge as the algorithms see it: by node number."""
 
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from dagsmith.knowledge.linear import is_between
 from dagsmith.runtime.arrays import Flags
+
+
+@dataclass(frozen=True)
+class LinearRule:
+    """The weights of the (parent, child) arcs that are present add up to within the limits."""
+
+    weights: tuple[tuple[tuple[int, int], float], ...]
+    at_least: float
+    at_most: float
+
+    def holds(self, parents: Sequence[Collection[int]]) -> bool:
+        present = (weight for (parent, child), weight in self.weights if parent in parents[child])
+        return is_between(math.fsum(present), self.at_least, self.at_most)
+
+    def guards(self, child: int) -> list[int]:
+        """The parents whose loss could break the rule."""
+        return [
+            parent
+            for (parent, target), weight in self.weights
+            if target == child and math.isfinite(self.at_least if weight > 0 else self.at_most)
+        ]
 
 
 @dataclass(frozen=True)
@@ -14,6 +38,7 @@ class ParentRules:
     required: tuple[tuple[int, ...], ...]
     forbidden: tuple[tuple[int, ...], ...]
     max_parents: int | None = None
+    linear: tuple[LinearRule, ...] = ()
 
     @property
     def size(self) -> int:

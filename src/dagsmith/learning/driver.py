@@ -27,7 +27,9 @@ def find_network(
 ) -> Result:
     rules = objective.rules(knowledge)
     first = None if start is None else _starting_parents(start, objective, knowledge)
-    best = Incumbent()
+    if rules.linear and not getattr(algorithm, "takes_linear", False):
+        raise InputError(f"{algorithm.name} cannot obey linear constraints; use ilp or auto")
+    best = Incumbent(rules.linear)
 
     def work() -> None:
         source = objective.source(rules)
@@ -43,13 +45,15 @@ def find_network(
     if best.parents is None:
         raise _no_answer(run)
     graph = _checked_graph(best.parents, objective, knowledge)
-    limits = [each for each in (rules.max_parents, objective.max_parents) if each is not None]
+    limits = {rules.max_parents, objective.max_parents, best.max_parents}
+    score = objective.total(best.parents)
+    bound = score if run.status == "optimal" else best.bound
     return Result(
         graph=graph,
         cpdag=cpdag(graph, knowledge.require, knowledge.forbid),
-        score=objective.total(best.parents),
-        bound=best.bound,
-        max_parents=min(limits, default=None),
+        score=score,
+        bound=None if bound is None else max(bound, score),
+        max_parents=min((limit for limit in limits if limit is not None), default=None),
         status=run.status,
         seconds=seconds,
         calls=int(best.calls),
@@ -58,7 +62,8 @@ def find_network(
         score_name=objective.score_name,
         score_description=objective.description,
         score_equivalent=objective.equivalent,
-        notes=objective.notes(knowledge),
+        notes=objective.notes(knowledge) + tuple(best.notes),
+        details=best.details,
     )
 
 
@@ -88,6 +93,8 @@ def _no_answer(run: Run) -> BaseException:
         return KeyboardInterrupt()
     if run.status == "time_limit":
         return InputError("the time limit passed before any network was found")
+    if run.status == "memory_limit":
+        return InputError("the memory limit was reached before any network was found")
     return InputError("no network that obeys the knowledge has a finite score")
 
 

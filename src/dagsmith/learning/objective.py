@@ -143,11 +143,11 @@ class ListedObjective(Objective):
         return float(scores[rows].max(initial=-math.inf))
 
     def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
-        if not knowledge.require:
+        if not (knowledge.require or knowledge.linear):
             return ()
         return (
             "only the listed parent sets are allowed, and pruning may have dropped the best sets "
-            "that hold the required arcs; learning from the data avoids that",
+            "that obey the knowledge; learning from the data avoids that",
         )
 
 

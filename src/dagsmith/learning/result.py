@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class Result:
     score_equivalent: bool = field(repr=False)
     """Whether equivalent networks are known to tie under the score."""
     notes: tuple[str, ...] = ()
+    details: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
+    """Counts that are particular to the algorithm."""
     inputs: tuple[Path, ...] = field(default=(), repr=False, compare=False)
     """The files that it was learnt from, which `write` will not replace."""
 

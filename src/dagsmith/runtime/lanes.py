@@ -1,7 +1,7 @@
 """Sixteen 64-bit numbers as one value, which LLVM maps to whatever vectors the processor has.
 
 The hot loops here are too short, or leave too early, for automatic vectorisation. Lanes take
-`+`, `-`, `&` and `<<`, with other lanes or with a scalar on the right. Arrays are flat and
+`+`, `-`, `*`, `&` and `<<`, with other lanes or with a scalar on the right. Arrays are flat and
 contiguous, and nothing checks their bounds.
 """
 
@@ -104,14 +104,65 @@ def popcounts(_context: Any, lanes: Any) -> Any:
 
 
 @instruction
+def lane_sum(_context: Any, lanes: Any) -> Any:
+    """The sum of the floats, added in the same order on every processor."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        total, distance = values[0], LANES // 2
+        while distance:
+            partners = [lane ^ distance for lane in range(LANES)]
+            partners = ir.Constant(ir.VectorType(ir.IntType(32), LANES), partners)
+            total = builder.fadd(total, builder.shuffle_vector(total, total, partners))
+            distance //= 2
+        return builder.extract_element(total, ir.IntType(32)(0))
+
+    return types.float64(lanes), generate
+
+
+def _as_word(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
+@instruction
 def zero_lanes(_context: Any, lanes: Any) -> Any:
     """A word whose bit i says that lane i is zero."""
 
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        zero = builder.icmp_signed("==", values[0], ir.Constant(values[0].type, None))
-        return builder.zext(builder.bitcast(zero, ir.IntType(LANES)), ir.IntType(64))
+        zeros = ir.Constant(values[0].type, None)
+        return _as_word(builder, builder.icmp_signed("==", values[0], zeros))
 
     return types.int64(lanes), generate
+
+
+@instruction
+def lesser_lanes(_context: Any, left: Any, right: Any) -> Any:
+    """A word whose bit i says that the float on the left is the lesser in lane i."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return _as_word(builder, builder.fcmp_ordered("<", *values))
+
+    return types.int64(left, right), generate
+
+
+@instruction
+def minimum(_context: Any, left: Any, right: Any) -> Any:
+    """The lesser float in each lane."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values), *values)
+
+    return left(left, right), generate
+
+
+@instruction
+def where_at_least(_context: Any, counts: Any, least: Any, then: Any, otherwise: Any) -> Any:
+    """`np.where(counts >= least, then, otherwise)`, for a scalar `least`."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        enough = builder.icmp_signed(">=", values[0], _broadcast(builder, values[1]))
+        return builder.select(enough, values[2], values[3])
+
+    return then(counts, types.int64, then, otherwise), generate
 
 
 def _define_operator(symbols: list[Any], for_integers: str, for_floats: str = "") -> None:
@@ -134,5 +185,6 @@ def _define_operator(symbols: list[Any], for_integers: str, for_floats: str = ""
 
 _define_operator([operator.add, operator.iadd], "add", "fadd")
 _define_operator([operator.sub, operator.isub], "sub", "fsub")
+_define_operator([operator.mul], "mul", "fmul")
 _define_operator([operator.and_], "and_")
 _define_operator([operator.lshift], "shl")

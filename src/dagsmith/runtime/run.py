@@ -11,6 +11,7 @@ import numpy as np
 
 from dagsmith.runtime.clock import Clock
 from dagsmith.runtime.errors import check_amount, check_count
+from dagsmith.runtime.memory import LEAST_ALLOWANCE, allowance, parse_size
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -30,13 +31,20 @@ class Run:
     early with what they have; the next `map` or `check` then unwinds the Python around them.
     """
 
-    def __init__(self, time_limit: float | None = None, threads: int | None = None) -> None:
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        threads: int | None = None,
+        memory_limit: float | str | None = None,
+    ) -> None:
         if time_limit is not None:
             check_amount("the time limit", time_limit)
         if threads is not None:
             check_count("the number of threads", threads, least=1)
         self.time_limit = time_limit
         self.threads = threads or _available_cores()
+        self.memory_limit = None if memory_limit is None else parse_size(memory_limit)
+        self.was_short_of_memory = False
         self.clock = Clock()
         self.stop_flag = np.zeros(1, np.int64)
         self.status: Status = "finished"
@@ -51,6 +59,12 @@ class Run:
         if not self.stopped:
             self.status = status
             self.stop_flag[0] = 1
+
+    def has_room(self, size: float) -> bool:
+        """Whether so many more bytes may be taken. A refusal is remembered."""
+        fits = size <= LEAST_ALLOWANCE or size <= allowance(self.memory_limit)
+        self.was_short_of_memory |= not fits
+        return fits
 
     def check(self) -> None:
         if self.stopped:

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
-from dagsmith.knowledge.rules import ParentRules
+from dagsmith.knowledge.rules import LinearRule, ParentRules
 from dagsmith.runtime.clock import Clock
 from dagsmith.runtime.run import Run
 
@@ -16,6 +16,14 @@ Parents = tuple[tuple[int, ...], ...]
 
 # Scores this close are a tie: equivalent graphs differ by rounding alone.
 TIE = 1e-7
+
+NO_ACYCLIC_NETWORK = (
+    "there is no acyclic network: every choice among the listed parent sets "
+    "that obeys the knowledge has a cycle"
+)
+
+# The trace takes a new bound once it has closed this share of the gap.
+_NOTABLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -50,14 +58,22 @@ class Improvement(NamedTuple):
 class Incumbent:
     """The best network so far, with the history of improvements. Safe to share across threads."""
 
-    def __init__(self) -> None:
+    def __init__(self, linear: tuple[LinearRule, ...] = ()) -> None:
+        self._linear = linear
         self.parents: Parents | None = None
         self.score = -math.inf
         self.bound: float | None = None
+        self.max_parents: int | None = None  # The bound is for networks within this limit.
         self.calls = 0
+        self.details: dict[str, int] = {}
+        self.notes: list[str] = []
         self.trace: list[Improvement] = []
         self.clock = Clock()
         self._lock = threading.Lock()
+
+    @property
+    def most_parents(self) -> int:
+        return max(map(len, self.parents or [()]))
 
     def beaten_by(self, score: float) -> bool:
         return score > self.score + TIE
@@ -66,9 +82,31 @@ class Incumbent:
         """Keep the network if it is the best yet. Among ties the first stays, so offer in an
         order that does not depend on the threads."""
         with self._lock:
-            if self.beaten_by(score):
+            if self.beaten_by(score) and all(rule.holds(parents) for rule in self._linear):
                 self.score, self.parents = score, parents
-                self.trace.append(Improvement(self.clock.seconds, score, self.bound))
+                if self.max_parents is not None and self.most_parents > self.max_parents:
+                    self.bound = self.max_parents = None
+                    self.trace[:] = [entry._replace(bound=None) for entry in self.trace]
+                self.bound = None if self.bound is None else max(self.bound, score)
+                self._record()
+
+    def claim(self, max_parents: int | None, bound: float) -> None:
+        """Begin a proof about the networks within a limit. It lapses if a wider one is kept."""
+        self.max_parents, self.bound = max_parents, math.inf
+        self.tighten(bound)
+
+    def tighten(self, bound: float) -> None:
+        with self._lock:
+            if self.bound is None or max(bound, self.score) >= self.bound:
+                return
+            self.bound = max(bound, self.score)
+            if self.trace:
+                shown = self.trace[-1].bound
+                if shown is None or shown - self.bound >= _NOTABLE * (shown - self.score):
+                    self._record()
+
+    def _record(self) -> None:
+        self.trace.append(Improvement(self.clock.seconds, self.score, self.bound))
 
     def count(self, calls: int) -> None:
         """Record evaluations of the criterion: one for each family scored."""
@@ -77,7 +115,8 @@ class Incumbent:
 
 
 class Algorithm(Protocol):
-    """Frozen settings that know how to search."""
+    """Frozen settings that know how to search. One that obeys linear constraints says so by a
+    true `takes_linear`."""
 
     name: ClassVar[str]
 

@@ -2,6 +2,10 @@
 
 from dagsmith.runtime.errors import InputError, unknown_name
 from dagsmith.search.auto import Auto
+from dagsmith.search.exact.astar import Astar
+from dagsmith.search.exact.cpbayes.algorithm import Cpbayes
+from dagsmith.search.exact.dp import Dp
+from dagsmith.search.exact.ilp.algorithm import Ilp
 from dagsmith.search.order.anneal import Anneal
 from dagsmith.search.order.asobs import Asobs
 from dagsmith.search.order.minobs import Minobs
@@ -9,7 +13,8 @@ from dagsmith.search.order.obs import Obs
 from dagsmith.search.problem import Algorithm
 
 ALGORITHMS: dict[str, type[Algorithm]] = {
-    algorithm.name: algorithm for algorithm in (Auto, Anneal, Minobs, Asobs, Obs)
+    algorithm.name: algorithm
+    for algorithm in (Auto, Anneal, Minobs, Asobs, Obs, Dp, Astar, Cpbayes, Ilp)
 }
 
 

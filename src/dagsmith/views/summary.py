@@ -7,6 +7,7 @@ from dagsmith.learning.result import Result
 from dagsmith.learning.scoring import GraphScore
 from dagsmith.learning.tabulate import CandidateSets
 from dagsmith.runtime.run import Status
+from dagsmith.search.problem import Improvement
 from dagsmith.views.layout import aligned, counted
 
 _ENDINGS: dict[Status, str] = {
@@ -38,6 +39,13 @@ def summarise(result: Result) -> str:
     return "\n\n".join(filter(None, sections))
 
 
+def spell_progress(best: Improvement) -> str:
+    score = f"best score {best.score:.4f}"
+    if best.bound is None:
+        return score
+    return f"{score}, bound {best.bound:.4f}, {_gap(best.score, best.bound)}"
+
+
 def summarise_score(scored: GraphScore) -> str:
     total = aligned([("Score", f"{scored.score:.4f}", scored.score_description)])
     local = [(node, f"{value:14.4f}") for node, value in scored.local.items()]
@@ -66,7 +74,14 @@ def _facts(result: Result) -> list[tuple[str, str]]:
         ("Score", f"{result.score:.4f}  {result.score_description}; higher is better"),
         ("Search", f"{result.algorithm}, {ending}{proof}"),
     ]
-    return facts if result.bound is None else [*facts, ("Bound", f"{result.bound:.4f}")]
+    if result.bound is not None and result.status != "optimal":
+        facts.append(("Bound", f"{result.bound:.4f}  {_gap(result.score, result.bound)}"))
+    return facts
+
+
+def _gap(score: float, bound: float) -> str:
+    share = f" ({(bound - score) / abs(score):.3%})" if score else ""
+    return f"gap {bound - score:.4f}{share}"
 
 
 def _limit(max_parents: int | None) -> str:

@@ -1,7 +1,7 @@
 """The outer loop of the search over orders for Gaussian data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dagsmith.criteria.gaussian import GaussianCriterion
 from dagsmith.runtime.arrays import Ints
@@ -24,10 +24,10 @@ _WIDEST_WHOLE_DESCENT = 300
 _PATIENCE = 3  # Cycles without a gain before the search begins afresh.
 
 
-def search_orders(problem: Problem, run: Run, best: Incumbent) -> None:
+def search_orders(problem: Problem, run: Run, best: Incumbent) -> Iterator[float]:
     """Offer ever better networks: until stopped if the run has a time limit, else for fixed work.
 
-    The problem's source must be a `GaussianCriterion`.
+    Yields the work done so far. The problem's source must be a `GaussianCriterion`.
     """
     criterion = problem.source
     assert isinstance(criterion, GaussianCriterion)
@@ -49,6 +49,7 @@ def search_orders(problem: Problem, run: Run, best: Incumbent) -> None:
 
     record, fruitless, restarts = chain.score, 0, 0
     for work in schedule.cycles():
+        yield chain.work
         work = min(work, budget - chain.work)
         if work <= 0:
             return

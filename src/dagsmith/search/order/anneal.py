@@ -6,6 +6,7 @@ only the parts that improved are kept. A champion then takes the best parts of a
 
 import functools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import stdev
 from typing import ClassVar, NamedTuple
@@ -51,13 +52,18 @@ class Anneal:
             raise unknown_name("neighbourhood", self.neighbourhood, ("insert", *NEIGHBOURHOODS))
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
+        for _ in self.steps(problem, run, best):
+            pass
+
+    def steps(self, problem: Problem, run: Run, best: Incumbent) -> Iterator[float]:
+        """The search, which after each round yields all the work done so far."""
         if isinstance(problem.source, GaussianCriterion) and self.neighbourhood == "insert":
             # Dense Gaussian graphs have too many good parent sets for a table.
-            search_orders(problem, run, best)
+            yield from search_orders(problem, run, best)
         else:
-            self._search_table(OrderSpace(problem, run, best))
+            yield from self._search_table(OrderSpace(problem, run, best))
 
-    def _search_table(self, space: OrderSpace) -> None:
+    def _search_table(self, space: OrderSpace) -> Iterator[float]:
         found = space.improve(Walker.climb, space.first_orders(_FIRST_CHAINS))
         ruggedness = _ruggedness(found)
         champion = max(found, key=lambda ranked: ranked.score)
@@ -65,6 +71,7 @@ class Anneal:
         sweeps = _FIRST_SWEEPS
         while True:
             [champion] = space.improve(_merge_all, [[champion, *found]])
+            yield space.work
             if not space.goes_on:
                 return
             # The first chain always works on the champion.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagsmith.candidates.build import enumerate_table
-from dagsmith.candidates.complete import most_families
+from dagsmith.candidates.complete import is_quick_to_list
 from dagsmith.candidates.growth import GrowingTable, Grown
 from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
@@ -31,6 +31,11 @@ _LEAST_PRICINGS = 3
 _SHAKEN_SHARE = 0.3
 
 
+def usual_work(size: int) -> float:
+    """What a search of so many nodes does when it has no time limit."""
+    return _SECOND * max(min(size**2 / 2500, 10), size / 100)
+
+
 class OrderSpace:
     """The orders of a problem's nodes, each scored by the best network that fits it.
 
@@ -42,8 +47,8 @@ class OrderSpace:
         self.size = problem.size
         self.generator = np.random.default_rng(problem.seed)
         self._problem, self._run, self._best = problem, run, best
-        self._budget = _SECOND * max(min(self.size**2 / 2500, 10), self.size / 100)
-        self._spent = self._spent_at_pricing = 0.0
+        self._budget = usual_work(self.size)
+        self.work = self._work_at_pricing = 0.0
         self._pricings, self._score_at_pricing = 0, -np.inf
         self._growing: GrowingTable | None = None
         source = problem.source
@@ -53,7 +58,7 @@ class OrderSpace:
     def goes_on(self) -> bool:
         """Whether there is budget left. A time limit stops the search by itself."""
         unpriced = self._growing is not None and self._pricings < _LEAST_PRICINGS
-        return self._run.time_limit is not None or self._spent < self._budget or unpriced
+        return self._run.time_limit is not None or self.work < self._budget or unpriced
 
     def random_orders(self, count: int) -> list[Ints]:
         return [self.generator.permutation(self.size).astype(np.int32) for _ in range(count)]
@@ -78,7 +83,7 @@ class OrderSpace:
 
         found = []
         for ranked, moves in self._run.stream(attend, range(len(jobs))):
-            self._spent += moves * self._move_cost + _JOB_COST
+            self.work += moves * self._move_cost + _JOB_COST
             if self._best.beaten_by(ranked.score):
                 self._best.offer(ranked.score, self._index.parents_of(ranked.chosen))
             found.append(ranked)
@@ -91,8 +96,8 @@ class OrderSpace:
         Pricing gets about as much work as the search had since the last time. The gaps grow,
         since the index is rebuilt each time.
         """
-        earned = self._spent - self._spent_at_pricing
-        due = self._pricings < _LEAST_PRICINGS or earned >= self._spent_at_pricing / 8
+        earned = self.work - self._work_at_pricing
+        due = self._pricings < _LEAST_PRICINGS or earned >= self._work_at_pricing / 8
         if self._growing is None or not due:
             return list(population)
         orders = [ranked.order for ranked in population]
@@ -127,8 +132,7 @@ class OrderSpace:
 
     def _score(self, criterion: Criterion) -> Sequence[Families]:
         problem = self._problem
-        affordable = (self._budget + _SECOND / 10) / criterion.family_cost
-        if most_families(criterion, problem.rules) < affordable:
+        if is_quick_to_list(criterion, problem.rules, self._budget):
             enumerated, calls = enumerate_table(criterion, problem.rules, self._run)
             self._best.count(calls)
             if all(enumerated):
@@ -151,8 +155,8 @@ class OrderSpace:
 
     def _charge(self, table: GrowingTable, calls: int) -> None:
         self._best.count(calls)
-        self._spent += calls / table.pass_width * table.pass_cost
-        self._spent_at_pricing = self._spent
+        self.work += calls / table.pass_width * table.pass_cost
+        self._work_at_pricing = self.work
 
     def _adopt(self, table: Sequence[Families]) -> None:
         self._index = index = build_index(table, self._run)

@@ -12,7 +12,7 @@ from dagsmith.search.order.metropolis import LONGEST_BLOCK, NEIGHBOURHOODS, wand
 from dagsmith.search.order.moves import new_survey
 from dagsmith.search.order.state import Ranked, adopt, new_state
 from dagsmith.search.order.sweep import sweep
-from dagsmith.search.problem import TIE
+from dagsmith.search.problem import NO_ACYCLIC_NETWORK, TIE
 
 
 class Walker:
@@ -35,10 +35,7 @@ class Walker:
     def rank(self, order: Ints) -> Ranked:
         """Go to the order, or the nearest that gives every node a parent set."""
         if adopt(self.index, self.state, order) < self.index.size:
-            raise InputError(
-                "there is no acyclic network: every choice among the listed parent sets "
-                "that obeys the knowledge has a cycle"
-            )
+            raise InputError(NO_ACYCLIC_NETWORK)
         self.survey.made[0] += self.index.size // 4
         return self.snapshot()
 

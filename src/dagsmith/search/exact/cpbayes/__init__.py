@@ -1,0 +1,1 @@
+"""The constraint programming search of CPBayes, with the cluster bound of ELSA."""

@@ -1,0 +1,1 @@
+"""The integer programme of GOBNILP, on SCIP."""

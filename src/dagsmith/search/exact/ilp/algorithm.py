@@ -1,0 +1,56 @@
+"""Branch and cut on SCIP (Cussens 2011; Bartlett and Cussens 2017)."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from dagsmith.runtime.run import Run
+from dagsmith.search.exact.coverage import cover
+from dagsmith.search.exact.ilp.pricing import cover_by_pricing
+from dagsmith.search.exact.lp.cutting import LOOSE
+from dagsmith.search.exact.lp.relaxation import first_basis
+from dagsmith.search.exact.lp.tree import solve_root
+from dagsmith.search.exact.part import Part
+from dagsmith.search.exact.portfolio import Portfolio
+from dagsmith.search.problem import Incumbent, Problem
+
+_WORK_A_VARIABLE = 200_000
+
+
+@dataclass(frozen=True)
+class Ilp:
+    """`parameters` are SCIP's, by name. With `pricing`, a parent set becomes a variable only if
+    the duals of the relaxation leave it a chance."""
+
+    name: ClassVar[str] = "ilp"
+    takes_linear: ClassVar[bool] = True
+
+    parameters: Mapping[str, bool | float | str] = field(default_factory=dict)
+    pricing: bool = True
+
+    def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
+        from dagsmith.search.exact.ilp.solver import new_model
+
+        new_model(self.parameters)  # A wrong parameter is refused before any work.
+        best.details["variables"] = 0
+        is_priced = self.pricing and not problem.rules.linear
+        Portfolio(
+            functools.partial(self._solve, best), coverer=cover_by_pricing if is_priced else cover
+        ).search(problem, run, best)
+
+    def _solve(self, best: Incumbent, part: Part, run: Run) -> Iterator[float]:
+        from dagsmith.search.exact.ilp.programme import Programme
+
+        alive, cuts = part.choices.real, first_basis(part.choices).cuts
+        if self.pricing and (root := (yield from solve_root(part, run))) is not None:
+            root.drop_loose_rows(LOOSE)
+            alive, cuts = root.alive, root.basis().cuts
+        if not part.is_solved:
+            # SCIP gives no turns to the local search, which therefore has one in advance.
+            yield _WORK_A_VARIABLE * int(alive.sum())
+            best.details["variables"] += int(alive.sum())
+            rows = cuts.pick(slice(part.size, None))
+            Programme(part, np.flatnonzero(alive), rows, self.parameters, run).solve()

@@ -1,0 +1,1 @@
+"""The linear relaxation of acyclicity, and branch and cut on it."""

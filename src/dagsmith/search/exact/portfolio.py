@@ -1,0 +1,132 @@
+"""The frame that every exact algorithm shares: a table, an incumbent, and a proof."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Generator, Iterator
+
+from dagsmith.candidates.complete import is_quick_to_list
+from dagsmith.candidates.table import ScoreTable
+from dagsmith.criteria.criterion import Criterion
+from dagsmith.runtime.bitsets import words_for
+from dagsmith.runtime.run import Run
+from dagsmith.search.exact.coverage import Cover, Coverer, cover, cover_incumbent
+from dagsmith.search.exact.part import Solver
+from dagsmith.search.exact.proof import Proof, loosest_bound
+from dagsmith.search.exact.turns import LocalSearch
+from dagsmith.search.order.space import usual_work
+from dagsmith.search.problem import Incumbent, Problem
+
+SECOND = 1e9
+
+_GLANCE = 0.1 * SECOND
+_LEAST_SHARE, _MOST_SHARE = 0.1, 10.0
+_EASY = 2e7  # Nodes times sets. Proofs beyond this are rare, and get a falling share of the work.
+
+
+@dataclasses.dataclass(frozen=True)
+class Portfolio:
+    """Without a time limit, listing the sets and solving may take `listing` and `solving` work.
+
+    If `solving` is finite, the proof is only an attempt: the local search carries on without it.
+    """
+
+    solver: Solver
+    listing: float = 600 * SECOND
+    solving: float = math.inf
+    coverer: Coverer = cover
+    unaided: int = 0  # So many nodes are solved sooner than local search could help.
+
+    def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
+        found = self._at_a_glance(problem, run, best)
+        if found is not None:
+            problem = dataclasses.replace(problem, source=ScoreTable((), found.table))
+        local = LocalSearch(problem, run, best)
+        while found := found or self._list_sets(problem, local, run, best):
+            if found.max_parents is not None and best.most_parents > found.max_parents:
+                found = None
+                continue
+            if self._prove(problem, found, local, run, best):
+                run.stop("optimal")
+                return
+            if best.bound is not None:
+                break
+            found = None  # The local search has outgrown the table's limit on parents.
+        if self.solving == math.inf and found:
+            local.settle()
+            run.stop("memory_limit" if run.was_short_of_memory else "finished")
+            return
+        if self.solving == math.inf:
+            best.notes.append(
+                "no proof, because listing every parent set would take too long; "
+                "lower the limit on parents, or set a longer time limit"
+            )
+        local.finish()
+
+    def _at_a_glance(self, problem: Problem, run: Run, best: Incumbent) -> Cover | None:
+        """The table, if it is given or takes less than the local search would."""
+        source, rules = problem.source, problem.rules
+        if isinstance(source, ScoreTable):
+            return Cover(source.families, None)
+        if self.coverer is not cover:
+            return None
+        is_quick = is_quick_to_list(source, rules, usual_work(problem.size))
+        budget = math.inf if is_quick else _GLANCE
+        return _outcome(cover(source, rules, budget, run, best), iter)
+
+    def _list_sets(
+        self, problem: Problem, local: LocalSearch, run: Run, best: Incumbent
+    ) -> Cover | None:
+        criterion, rules = problem.source, problem.rules
+        assert isinstance(criterion, Criterion)
+        budget = self.listing if run.time_limit is None else 0.7 * SECOND * run.time_limit
+        local.settle()
+        if rules.max_parents is None:
+            steps = cover_incumbent(self.coverer, criterion, rules, budget, run, best)
+        else:
+            steps = self.coverer(criterion, rules, budget, run, best)
+        return _outcome(steps, lambda each: local.alternate(each, _MOST_SHARE))
+
+    def _prove(
+        self, problem: Problem, found: Cover, local: LocalSearch, run: Run, best: Incumbent
+    ) -> bool:
+        best.claim(found.max_parents, loosest_bound(found.table))
+        size, sets = problem.size, sum(len(families.scores) for families in found.table)
+        share, budget = _MOST_SHARE, self.solving
+        if self.solving < math.inf:
+            share = min(max(_EASY / (size * sets), _LEAST_SHARE), share)
+            budget = self.solving * min(share, 1) if run.time_limit is None else math.inf
+        is_proved = False
+
+        def attempt() -> Iterator[float]:
+            nonlocal is_proved
+            if best.bound is None or not run.has_room(sets * (100 + 40.0 * words_for(size))):
+                return
+            proof = Proof(found.table, problem.rules.linear, best)
+            for work in proof.steps(self.solver, run):
+                yield work
+                if best.bound is None:
+                    return
+            is_proved = proof.is_complete
+
+        setting_up = sets * (100 + 10 * words_for(size))
+        steps = attempt()
+        for _ in (
+            steps if size <= self.unaided else local.alternate(steps, share, budget, setting_up)
+        ):
+            run.check()
+        return is_proved
+
+
+def _outcome(
+    steps: Generator[float, None, Cover | None],
+    pace: Callable[[Iterator[float]], Iterator[float]],
+) -> Cover | None:
+    found = None
+
+    def watched() -> Iterator[float]:
+        nonlocal found
+        found = yield from steps
+
+    for _ in pace(watched()):
+        pass
+    return found
