@@ -1,13 +1,17 @@
 """A whole table of parent sets from data: complete where that is possible and wanted."""
 
+import math
+from contextlib import suppress
+
 import numpy as np
 
-from dagsmith.candidates.complete import enumerate_sets
 from dagsmith.candidates.growth import GrowingTable
+from dagsmith.candidates.listing import list_sets
 from dagsmith.candidates.table import Families
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.knowledge.rules import ParentRules
-from dagsmith.runtime.run import Run
+from dagsmith.runtime.run import Run, StoppedError
+from dagsmith.runtime.steps import outcome
 
 # Sets per variable, where a complete table turns out to be out of reach.
 _FALLBACK_BUDGET = 1000
@@ -25,34 +29,13 @@ def build_table(
     table = GrowingTable(criterion, rules)
     generator = np.random.default_rng(seed)
     _grow(table, run, generator, 1)
-    enumerated: list[Families | None] = [None] * rules.size
-    if budget is None and not run.stopped:
-        enumerated = enumerate_table(criterion, rules, run)[0]
-    complete = all(families is not None for families in enumerated)
-    if not complete:
-        _grow(table, run, generator, budget or _FALLBACK_BUDGET)
-    return tuple(found or table.families(child) for child, found in enumerate(enumerated)), complete
-
-
-def enumerate_table(
-    criterion: Criterion, rules: ParentRules, run: Run
-) -> tuple[list[Families | None], int]:
-    """Each node's complete sets and the calls made. After one node fails, no more are tried."""
-    failed = False
-
-    def one_node(child: int) -> tuple[Families | None, int]:
-        nonlocal failed
-        if failed:
-            return None, 0
-        found = enumerate_sets(criterion, rules, child, run.stop_flag)
-        failed |= found.families is None
-        return found.families, found.calls
-
-    families, calls = zip(*run.map(one_node, range(rules.size)), strict=True)
-    if failed and not run.stopped:
-        # Which nodes were finished by then depends on the threads.
-        return [None] * rules.size, sum(calls)
-    return list(families), sum(calls)
+    if budget is None:
+        with suppress(StoppedError):
+            listing, _ = outcome(list_sets(criterion, rules, math.inf, run))
+            if listing is not None:
+                return listing.table, True
+    _grow(table, run, generator, budget or _FALLBACK_BUDGET)
+    return tuple(table.all_families()), False
 
 
 def _grow(table: GrowingTable, run: Run, generator: np.random.Generator, budget: int) -> None:

@@ -66,13 +66,6 @@ class _Work(NamedTuple):
     counts: Longs
 
 
-def is_quick_to_list(criterion: Criterion, rules: ParentRules, work: float) -> bool:
-    """Whether even the families before any pruning take little more than this work."""
-    limit = min(rules.parent_limit, criterion.parent_limit, 40)
-    families = rules.size * sum(math.comb(rules.size - 1, size) for size in range(limit + 1))
-    return families < (work + 1e8) / criterion.listing_cost
-
-
 def enumerate_sets(
     criterion: Criterion,
     rules: ParentRules,

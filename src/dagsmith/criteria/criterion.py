@@ -31,10 +31,9 @@ class Criterion(ABC):
         Work budgets are set in this unit, so that they do not depend on the machine.
         """
 
-    @property
-    def listing_cost(self) -> float:
-        """The same in a complete enumeration, whose passes are short and whose sets are stored."""
-        return 60 + 2 * self.family_cost
+    def listing_cost(self, limit: int) -> float:
+        """The same in one node's complete enumeration, whose passes are short."""
+        return 60 + 2 * self.family_cost + 10 * min(limit, self.size // 2)
 
     def tighten_ceilings(self, child: int) -> None:  # noqa: B027
         """Spend what it takes to make `superset_ceiling` tight, ahead of an enumeration."""

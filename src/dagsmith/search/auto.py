@@ -8,13 +8,14 @@ from typing import ClassVar
 import numpy as np
 
 from dagsmith.runtime.run import Run
+from dagsmith.runtime.steps import SECOND
 from dagsmith.search.exact import subsets
 from dagsmith.search.exact.astar import solve_by_astar
 from dagsmith.search.exact.dp import QUICK_SIZE, solve_by_subsets
 from dagsmith.search.exact.ilp.algorithm import Ilp
 from dagsmith.search.exact.lp.tree import branch_and_cut, solve_root
 from dagsmith.search.exact.part import Part
-from dagsmith.search.exact.portfolio import SECOND, Portfolio
+from dagsmith.search.exact.portfolio import Portfolio
 from dagsmith.search.problem import Incumbent, Problem
 
 _LISTING, _SOLVING = 8 * SECOND, 6 * SECOND

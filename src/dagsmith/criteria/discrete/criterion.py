@@ -1,8 +1,11 @@
 """A discrete score bound to its data."""
 
+import math
+
 import numpy as np
 
 from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.discrete.census import Census, new_census
 from dagsmith.criteria.discrete.counting import LOADED, CountingScorer, Formula
 from dagsmith.criteria.discrete.partition import new_partition
 from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, pack_rows
@@ -16,17 +19,18 @@ from dagsmith.runtime.lanes import LANES
 class DiscreteCriterion(Criterion):
     def __init__(self, values: Ints, arities: Ints, formula: Formula) -> None:
         super().__init__(len(arities))
-        self._formula = Formula(*map(float, formula))
+        self.formula = Formula(*map(float, formula))
+        self.arities = arities
         self._row_count = values.shape[1]
         self._rows = pack_rows(values, arities)
         is_likelihood = formula.per_cell == formula.shared == 0
         self._table = likelihood_table(self._row_count) if is_likelihood else None
-        self._best_fit = np.zeros(self.size)
+        self.best_fit = np.zeros(self.size)
 
     def new_scorer(self) -> CountingScorer:
         slots = len(self._rows.occupied) * 64
         return CountingScorer(
-            formula=self._formula,
+            formula=self.formula,
             rows=self._rows,
             partition=new_partition(self._rows),
             tiles=new_tiles(self._rows),
@@ -37,7 +41,7 @@ class DiscreteCriterion(Criterion):
             margins=np.zeros(MOST_PACKED_STATES * LANES, np.int64),
             lane_sums=np.zeros(2 * LANES),
             entropy=np.zeros(self.size),
-            best_fit=self._best_fit,
+            best_fit=self.best_fit,
         )
 
     @property
@@ -48,7 +52,27 @@ class DiscreteCriterion(Criterion):
         entries = min(cells * slots / 64, slots)
         return float(0.4 * cells * arity + 0.06 * entries * arity)
 
+    def listing_cost(self, limit: int) -> float:
+        slots, parents = len(self._rows.occupied) * 64, min(limit, self.size // 2)
+        arity = np.minimum(self._rows.arity, MOST_PACKED_STATES).mean()
+        cells = min(arity ** min(parents + 1, 30), slots / 2)
+        one_pass = 25 * cells + 3 * arity * min(cells * slots / 64, slots)
+        return float(60 + one_pass * (parents + 1) / (self.size - parents))
+
+    @property
+    def is_by_sets(self) -> bool:
+        """Whether a census can score families: not if a cell's prior depends on the child."""
+        return self.formula.per_cell == 0
+
+    @property
+    def empty_total(self) -> float:
+        rows, prior = self._row_count, self.formula.shared
+        return math.lgamma(rows + prior) - math.lgamma(prior) if prior else rows * math.log(rows)
+
+    def new_census(self) -> Census:
+        return new_census(self._rows, new_terms(self._row_count, self._table), self.formula.shared)
+
     def tighten_ceilings(self, child: int) -> None:
         if self._table is not None:
             local_score(self, child, [node for node in range(self.size) if node != child])
-            self._best_fit[child] = self.scorers.get().loaded[0]["fit"]
+            self.best_fit[child] = self.scorers.get().loaded[0]["fit"]

@@ -4,21 +4,22 @@ import dataclasses
 import math
 from collections.abc import Callable, Generator, Iterator
 
-from dagsmith.candidates.complete import is_quick_to_list
+from dagsmith.candidates.listing import Listing, list_sets
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.bitsets import words_for
 from dagsmith.runtime.run import Run
-from dagsmith.search.exact.coverage import Cover, Coverer, cover, cover_incumbent
+from dagsmith.runtime.steps import SECOND, outcome
 from dagsmith.search.exact.part import Solver
 from dagsmith.search.exact.proof import Proof, loosest_bound
 from dagsmith.search.exact.turns import LocalSearch
-from dagsmith.search.order.space import usual_work
+from dagsmith.search.order.space import list_at_a_glance
 from dagsmith.search.problem import Incumbent, Problem
 
-SECOND = 1e9
+Lister = Callable[[Criterion, ParentRules, float, Run], Generator[float, None, Listing | None]]
 
-_GLANCE = 0.1 * SECOND
+_MOST_SPARE = 1.5 * SECOND  # For proving more than was asked: a higher limit on parents.
 _LEAST_SHARE, _MOST_SHARE = 0.1, 10.0
 _EASY = 2e7  # Nodes times sets. Proofs beyond this are rare, and get a falling share of the work.
 
@@ -33,7 +34,7 @@ class Portfolio:
     solver: Solver
     listing: float = 600 * SECOND
     solving: float = math.inf
-    coverer: Coverer = cover
+    lister: Lister = list_sets
     unaided: int = 0  # So many nodes are solved sooner than local search could help.
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
@@ -62,32 +63,43 @@ class Portfolio:
             )
         local.finish()
 
-    def _at_a_glance(self, problem: Problem, run: Run, best: Incumbent) -> Cover | None:
-        """The table, if it is given or takes less than the local search would."""
-        source, rules = problem.source, problem.rules
-        if isinstance(source, ScoreTable):
-            return Cover(source.families, None)
-        if self.coverer is not cover:
+    def _at_a_glance(self, problem: Problem, run: Run, best: Incumbent) -> Listing | None:
+        if isinstance(problem.source, ScoreTable):
+            return Listing(problem.source.families)
+        if self.lister is not list_sets:
             return None
-        is_quick = is_quick_to_list(source, rules, usual_work(problem.size))
-        budget = math.inf if is_quick else _GLANCE
-        return _outcome(cover(source, rules, budget, run, best), iter)
+        found = list_at_a_glance(problem.source, problem.rules, run)
+        best.count(found.calls if found else 0)
+        return found
 
     def _list_sets(
         self, problem: Problem, local: LocalSearch, run: Run, best: Incumbent
-    ) -> Cover | None:
+    ) -> Listing | None:
+        """The table for the user's limit on parents. With none, that for the best network's own,
+        or for a higher one while that is cheap."""
         criterion, rules = problem.source, problem.rules
         assert isinstance(criterion, Criterion)
         budget = self.listing if run.time_limit is None else 0.7 * SECOND * run.time_limit
         local.settle()
-        if rules.max_parents is None:
-            steps = cover_incumbent(self.coverer, criterion, rules, budget, run, best)
-        else:
-            steps = self.coverer(criterion, rules, budget, run, best)
-        return _outcome(steps, lambda each: local.alternate(each, _MOST_SHARE))
+        limit, found = rules.max_parents, None
+        if limit is None:
+            limit = max(best.most_parents, 3 if rules.linear else 1)
+        while True:
+            steps = self.lister(
+                criterion, dataclasses.replace(rules, max_parents=limit), budget, run
+            )
+            larger, work = outcome(steps, lambda each: local.alternate(each, _MOST_SHARE))
+            if larger is None:
+                return found
+            best.count(larger.calls)
+            budget = min(budget / 5, _MOST_SPARE) if found is None else budget - work
+            found = larger
+            if rules.max_parents is not None or found.max_parents != limit or 2 * work > budget:
+                return found
+            limit += 1
 
     def _prove(
-        self, problem: Problem, found: Cover, local: LocalSearch, run: Run, best: Incumbent
+        self, problem: Problem, found: Listing, local: LocalSearch, run: Run, best: Incumbent
     ) -> bool:
         best.claim(found.max_parents, loosest_bound(found.table))
         size, sets = problem.size, sum(len(families.scores) for families in found.table)
@@ -115,18 +127,3 @@ class Portfolio:
         ):
             run.check()
         return is_proved
-
-
-def _outcome(
-    steps: Generator[float, None, Cover | None],
-    pace: Callable[[Iterator[float]], Iterator[float]],
-) -> Cover | None:
-    found = None
-
-    def watched() -> Iterator[float]:
-        nonlocal found
-        found = yield from steps
-
-    for _ in pace(watched()):
-        pass
-    return found

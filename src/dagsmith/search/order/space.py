@@ -6,14 +6,15 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagsmith.candidates.build import enumerate_table
-from dagsmith.candidates.complete import is_quick_to_list
 from dagsmith.candidates.growth import GrowingTable, Grown
+from dagsmith.candidates.listing import Listing, list_sets
 from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.scorer import local_score
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Ints
 from dagsmith.runtime.run import Run
+from dagsmith.runtime.steps import SECOND, outcome
 from dagsmith.search.order.index import build_index
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
@@ -22,8 +23,8 @@ from dagsmith.search.problem import Incumbent, Problem
 Job = TypeVar("Job")
 
 # Work is counted in nominal nanoseconds, from the size of the problem and never from a clock.
-_SECOND = 1e9
 _JOB_COST = 100_000
+_GLANCE = 0.1 * SECOND
 
 _LEAST_PASSES, _MOST_PASSES = 4, 256  # For each node in each order that is priced.
 _PRICED_ORDERS = 8
@@ -33,7 +34,12 @@ _SHAKEN_SHARE = 0.3
 
 def usual_work(size: int) -> float:
     """What a search of so many nodes does when it has no time limit."""
-    return _SECOND * max(min(size**2 / 2500, 10), size / 100)
+    return SECOND * max(min(size**2 / 2500, 10), size / 100)
+
+
+def list_at_a_glance(criterion: Criterion, rules: ParentRules, run: Run) -> Listing | None:
+    """The complete table, if it takes little beside a search."""
+    return outcome(list_sets(criterion, rules, _GLANCE + usual_work(rules.size) / 20, run))[0]
 
 
 class OrderSpace:
@@ -132,11 +138,9 @@ class OrderSpace:
 
     def _score(self, criterion: Criterion) -> Sequence[Families]:
         problem = self._problem
-        if is_quick_to_list(criterion, problem.rules, self._budget):
-            enumerated, calls = enumerate_table(criterion, problem.rules, self._run)
-            self._best.count(calls)
-            if all(enumerated):
-                return [families for families in enumerated if families]
+        if (listing := list_at_a_glance(criterion, problem.rules, self._run)) is not None:
+            self._best.count(listing.calls)
+            return listing.table
         table = self._growing = GrowingTable(criterion, problem.rules, problem.start)
         # One order is priced alone first, so that even a very early stop has a network to give.
         bare = sum(local_score(criterion, *family) for family in enumerate(problem.rules.required))

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from dagsmith.candidates.listing import list_sets
 from dagsmith.runtime.run import Run
-from dagsmith.search.exact.coverage import cover
-from dagsmith.search.exact.ilp.pricing import cover_by_pricing
+from dagsmith.search.exact.ilp.pricing import list_by_pricing
 from dagsmith.search.exact.lp.cutting import LOOSE
 from dagsmith.search.exact.lp.relaxation import first_basis
 from dagsmith.search.exact.lp.tree import solve_root
@@ -37,9 +37,8 @@ class Ilp:
         new_model(self.parameters)  # A wrong parameter is refused before any work.
         best.details["variables"] = 0
         is_priced = self.pricing and not problem.rules.linear
-        Portfolio(
-            functools.partial(self._solve, best), coverer=cover_by_pricing if is_priced else cover
-        ).search(problem, run, best)
+        lister = functools.partial(list_by_pricing, best) if is_priced else list_sets
+        Portfolio(functools.partial(self._solve, best), lister=lister).search(problem, run, best)
 
     def _solve(self, best: Incumbent, part: Part, run: Run) -> Iterator[float]:
         from dagsmith.search.exact.ilp.programme import Programme

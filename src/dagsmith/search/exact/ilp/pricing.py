@@ -11,6 +11,7 @@ from collections.abc import Generator
 
 import numpy as np
 
+from dagsmith.candidates.listing import Listing, list_sets
 from dagsmith.candidates.table import Families
 from dagsmith.candidates.tolls import Tolls
 from dagsmith.criteria.criterion import Criterion
@@ -19,7 +20,6 @@ from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.bitsets import unpack
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import choices_of
-from dagsmith.search.exact.coverage import Cover, cover
 from dagsmith.search.exact.lp.tree import solve_root
 from dagsmith.search.exact.part import Part
 from dagsmith.search.problem import TIE, Incumbent
@@ -31,17 +31,16 @@ _SETS_EXTENDED = 5
 _SAFETY = 1e-5
 
 
-def cover_by_pricing(
-    criterion: Criterion, rules: ParentRules, budget: float, run: Run, best: Incumbent
-) -> Generator[float, None, Cover | None]:
+def list_by_pricing(
+    best: Incumbent, criterion: Criterion, rules: ParentRules, budget: float, run: Run
+) -> Generator[float, None, Listing | None]:
     """A table that holds the incumbent and, up to dominance, every better network."""
     first_limit = max(min(_FIRST_PARENTS, rules.parent_limit), *map(len, rules.required))
     small = dataclasses.replace(rules, max_parents=first_limit)
-    if (
-        best.parents is None
-        or (first := (yield from cover(criterion, small, budget, run, best))) is None
-    ):
+    first = yield from list_sets(criterion, small, budget, run)
+    if first is None or best.parents is None:
         return None
+    best.count(first.calls)
     sets: Sets = [{} for _ in first.table]
     _add(sets, first.table)
     for child, parents in enumerate(best.parents):
@@ -50,7 +49,7 @@ def cover_by_pricing(
     while (tolls := (yield from _price(sets, run, best))) is not None:
         if _extend_best_sets(criterion, rules, sets, tolls, best):
             continue
-        exact = yield from cover(criterion, rules, budget, run, best, tolls)
+        exact = yield from list_sets(criterion, rules, budget, run, tolls)
         if exact is None:
             return None
         before = _best_net_scores(_table(sets), tolls)
@@ -59,6 +58,7 @@ def cover_by_pricing(
         if _best_net_scores(_table(sets), tolls).sum() <= before.sum() + _SAFETY / 2:
             best.details["parent_sets"] = sum(map(len, sets))
             return exact._replace(table=_table(sets))
+        best.count(exact.calls)
     return None
 
 

@@ -1,0 +1,1 @@
+"""Complete parent sets for all nodes at once, where a score is a difference of sums over sets."""
