@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from dagsmith.candidates.growth import GrowingTable
-from dagsmith.candidates.listing import list_sets
+from dagsmith.candidates.listing import Listing, list_sets
 from dagsmith.candidates.table import Families
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.run import Run, StoppedError
-from dagsmith.runtime.steps import outcome
+from dagsmith.runtime.steps import SECOND, outcome
 
 # Sets per variable, where a complete table turns out to be out of reach.
 _FALLBACK_BUDGET = 1000
@@ -23,19 +23,28 @@ def build_table(
 ) -> tuple[tuple[Families, ...], bool]:
     """The parent sets of each node, and whether they are complete.
 
-    Without a budget they are, unless the run is stopped or they prove too many. A small table
-    is grown first, so that there are good sets for every node whenever the run stops.
+    Without a budget they are, unless the run is stopped or they prove too many. Before a long
+    listing a small table is grown, so that every node has good sets whenever the run stops.
     """
+    if (
+        budget is None
+        and run.time_limit is None
+        and (listing := _listed(criterion, rules, 2 * SECOND, run))
+    ):
+        return listing.table, True
     table = GrowingTable(criterion, rules)
     generator = np.random.default_rng(seed)
     _grow(table, run, generator, 1)
-    if budget is None:
-        with suppress(StoppedError):
-            listing, _ = outcome(list_sets(criterion, rules, math.inf, run))
-            if listing is not None:
-                return listing.table, True
+    if budget is None and (listing := _listed(criterion, rules, math.inf, run)) is not None:
+        return listing.table, True
     _grow(table, run, generator, budget or _FALLBACK_BUDGET)
     return tuple(table.all_families()), False
+
+
+def _listed(criterion: Criterion, rules: ParentRules, work: float, run: Run) -> Listing | None:
+    with suppress(StoppedError):
+        return outcome(list_sets(criterion, rules, work, run))[0]
+    return None
 
 
 def _grow(table: GrowingTable, run: Run, generator: np.random.Generator, budget: int) -> None:

@@ -32,7 +32,8 @@ def list_sets(
     """Yields the work of each step. Returns None as soon as the whole looks dearer than the
     budget, or if a node has too many open sets to hold."""
     size, limit = rules.size, min(rules.parent_limit, criterion.parent_limit)
-    if size * math.comb(size - 1, min(limit, 2)) * 10 > budget:
+    # Pruning hardly bites below three parents.
+    if size * math.comb(size - 1, min(limit, 3)) * 5 > budget:
         return None
     found: list[Enumeration | None] = [None] * size
     if (

@@ -7,7 +7,7 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.terminal import exit_code, say, say_notes, working
 
-_PATIENCE_SECONDS = 10.0
+_PATIENCE_SECONDS = 20.0  # Longer than a first compilation.
 _ADVICE = (
     "note: still listing every parent set, which a wide table may never finish. Ctrl-C writes "
     "the sets found so far; --max-parents, --budget and --time-limit each bound the work"

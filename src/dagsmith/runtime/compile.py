@@ -18,6 +18,8 @@ import numba
 import platformdirs
 from numba.extending import overload
 
+from dagsmith.runtime.linking import LinkOnlyCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # `_nrt` is private to Numba. Reference counts make a call that takes a tuple of arrays 25 times
@@ -62,7 +64,8 @@ def by_class(implementations: Mapping[type, Function]) -> Function:
 
 
 def _register(function: Function, choose: Callable[..., Any], **options: bool) -> Function:
-    overload(function, jit_options=_OPTIONS | options, strict=False)(choose)
+    linking = {"pipeline_class": LinkOnlyCompiler}
+    overload(function, jit_options=_OPTIONS | options | linking, strict=False)(choose)
     return function
 
 

@@ -52,7 +52,12 @@ def list_together(
     still_open = nodes
     for size in range(rules.parent_limit + 1):
         sets, is_last = math.comb(nodes, size), size == rules.parent_limit
-        ascent.spend(2 * _visit_work(nodes) * sets, 1.0)
+        # While nearly everything is open, the next levels will have to be visited too.
+        ahead = min(size + 2 * (still_open > 0.75 * level.best.size), rules.parent_limit)
+        ascent.spend(
+            2 * _visit_work(nodes) * sets,
+            2 * _visit_work(nodes) * math.comb(nodes, ahead) * (ahead > size),
+        )
         held = 12 * math.comb(nodes, size + 1) + (0 if is_last else 8 * sets * nodes)
         is_sparse = sets * nodes > 1e7 and still_open < _SPARSEST * level.best.size
         if is_sparse or held > _MOST_BYTES or not run.has_room(held):
@@ -62,6 +67,8 @@ def list_together(
             binomial=_binomials(nodes, size + 2),
             before=level.best,
             best=np.empty((0 if is_last else sets, nodes)),
+            was_open=level.is_open,
+            is_open=np.empty(sets, np.bool_),
             smaller=level.own,
             own=level.larger,
             larger=_new_sums(math.comb(nodes, size + 1)),
@@ -81,16 +88,16 @@ class _Ascent:
         self.calls, self._left, self._run = 0, budget, run
         self._censuses = PerThread(criterion.new_census)
 
-    def spend(self, work: float, share_done: float, earlier: float = 0.0) -> None:
-        """Give up if the rest of a pass, at the pace of the share that is done, would not fit."""
+    def spend(self, work: float, expected: float) -> None:
+        """Give up unless the budget would also cover the work that is expected to follow."""
         self._left -= work
-        if self._left < (earlier + work) * (1 - share_done) / (share_done + 0.3):
+        if self._left < expected:
             raise TooDearError
 
     def climb(self, level: Level, sets: int, kept: list[Kept]) -> Generator[float, None, int]:
         """The three passes. Returns how many families are still open."""
         nodes = len(level.states)
-        length = max(min(_FAMILIES_A_TASK // nodes, sets // 16), 64)
+        length = max(min(_FAMILIES_A_TASK // nodes, sets // 8), 256)
         ranges = [(start, min(start + length, sets)) for start in range(0, sets, length)]
         cursors = PerThread(lambda: new_cursor(level, length))
 
@@ -121,8 +128,8 @@ class _Ascent:
         for batch in _batches(ranges):
             work = sum(self._run.map(tally, batch))
             done += len(batch)
-            self.spend(work, done / len(ranges), spent)
             spent += work
+            self.spend(work, 0.8 * spent * (len(ranges) - done) / done)
             yield work
         for batch in _batches(ranges):
             kept += self._run.map(score, batch)
@@ -163,6 +170,8 @@ def _first_level(criterion: DiscreteCriterion, rules: ParentRules, is_free: Flag
         barred=np.where(allowed, -np.inf, CLOSED).copy(order="C"),
         before=np.empty((0, nodes)),
         best=np.where(is_free, -np.inf, CLOSED)[None],
+        was_open=np.ones(1, np.bool_),
+        is_open=np.ones(1, np.bool_),
         smaller=empty,
         own=empty,
         larger=empty,

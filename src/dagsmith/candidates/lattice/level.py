@@ -12,7 +12,7 @@ import numpy as np
 from dagsmith.candidates.pool import MARGIN
 from dagsmith.criteria.discrete.census import Census, total_of
 from dagsmith.criteria.discrete.counting import Formula
-from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
 from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, kernel
 
@@ -29,7 +29,10 @@ class Sums(NamedTuple):
 
 class Level(NamedTuple):
     """`before` and `best` are [set, child]: the best score of the set or a subset, or CLOSED if
-    no superset can be of use. On the last level `best` has no rows."""
+    no superset can be of use. On the last level `best` has no rows.
+
+    A set that is closed to all children is flagged so, and its row is left unwritten.
+    """
 
     size: int
     binomial: Longs  # [k, n]: n choose k.
@@ -40,6 +43,8 @@ class Level(NamedTuple):
     barred: Floats  # [parent, child]: CLOSED where it may not be one, else minus infinity.
     before: Floats
     best: Floats
+    was_open: Flags
+    is_open: Flags
     smaller: Sums
     own: Sums
     larger: Sums
@@ -50,6 +55,7 @@ class Cursor(NamedTuple):
 
     members: Ints  # Ascending, and then a sentinel.
     backwards: Ints
+    subsets: Longs
     to_beat: Floats  # By child, like the next.
     joined: Longs  # The number of the set with that child added.
     counts: Longs
@@ -66,6 +72,7 @@ def new_cursor(level: Level, sets: int) -> Cursor:
     return Cursor(
         members=np.full(level.size + 1, nodes + 1, np.int32),
         backwards=np.zeros(level.size + 1, np.int32),
+        subsets=np.zeros(level.size, np.int64),
         to_beat=np.empty(nodes),
         joined=np.zeros(nodes, np.int64),
         counts=np.zeros(3, np.int64),
@@ -80,16 +87,16 @@ def visit(level: Level, cursor: Cursor, start: int, stop: int, is_marking: bool)
     """The first pass or the last."""
     _seek(level, cursor, start)
     for number in range(start, stop):
-        configurations = _open_children(level, cursor, number)
+        configurations = 0.0
+        if (is_marking or level.is_open[number]) and _has_open_subsets(level, cursor):
+            configurations = _open_children(level, cursor, number)
+        level.is_open[number] = configurations > 0
         if configurations > 0:
             _number_supersets(level, cursor)
             if is_marking:
                 _mark(level, cursor, number)
             else:
                 _score(level, cursor, number, configurations)
-        if len(level.best) and not is_marking:
-            for child in range(len(level.states)):
-                level.best[number, child] = cursor.to_beat[child]
         _advance(cursor.members)
 
 
@@ -138,6 +145,20 @@ def _advance(members: Ints) -> None:
 
 
 @inlined
+def _has_open_subsets(level: Level, cursor: Cursor) -> bool:
+    """Also numbers the subsets of one member fewer."""
+    members, binomial, subset, are_open = cursor.members, level.binomial, 0, True
+    for place in range(1, level.size):
+        subset += binomial[place, members[place]]
+    for place in range(level.size):
+        if place:
+            subset += binomial[place, members[place - 1]] - binomial[place, members[place]]
+        cursor.subsets[place] = subset
+        are_open &= level.was_open[subset]
+    return are_open
+
+
+@inlined
 def _open_children(level: Level, cursor: Cursor, number: int) -> float:
     """Set `to_beat`, and return the set's configurations, or zero if it is closed to all.
 
@@ -145,17 +166,13 @@ def _open_children(level: Level, cursor: Cursor, number: int) -> float:
     the entropy of one parent given the others would not (de Campos et al. 2018).
     """
     members, to_beat, formula = cursor.members, cursor.to_beat, level.formula
-    configurations, most_states, subset = 1.0, np.inf, 0
+    configurations, most_states = 1.0, np.inf
     for place in range(level.size):
         configurations *= level.states[members[place]]
-        subset += level.binomial[place, members[place]] if place else 0
     for child in range(len(to_beat)):
         to_beat[child] = -np.inf if level.size else level.before[0, child]
     for place in range(level.size):
-        if place:
-            subset += (
-                level.binomial[place, members[place - 1]] - level.binomial[place, members[place]]
-            )
+        subset = cursor.subsets[place]
         earlier, barred = level.before[subset], level.barred[members[place]]
         for child in range(len(to_beat)):
             to_beat[child] = max(to_beat[child], earlier[child], barred[child])
@@ -224,3 +241,7 @@ def _score(level: Level, cursor: Cursor, number: int, configurations: float) -> 
         else:
             still_open += 1
     cursor.counts[OPEN] += still_open
+    level.is_open[number] = still_open > 0
+    if still_open and len(level.best):
+        for child in range(len(to_beat)):
+            level.best[number, child] = to_beat[child]

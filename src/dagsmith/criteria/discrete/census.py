@@ -154,7 +154,7 @@ def _split_densely(census: Census, prefix: Ints) -> bool:
 @routine
 def _sparse_total(census: Census, prefix: Ints, last: int, prior: float) -> tuple[float, int]:
     partition, total, heaviest = census.partition, 0.0, 0
-    split_family(partition, census.rows, last, prefix)
+    split_family(partition, census.rows, widen(last), prefix)
     cells = partition.cells[FAMILY]
     for cell in range(cells):
         heaviest = max(heaviest, partition.weight[cell])

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Bytes, Floats, Longs
-from dagsmith.runtime.bits import lowest_bit
+from dagsmith.runtime.bits import lowest_bit, popcount
 from dagsmith.runtime.bitsets import pack
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel, routine
@@ -22,7 +22,7 @@ from dagsmith.search.problem import Incumbent, Problem
 MOST_NODES = 64
 
 _STATES, _QUEUED = range(2)
-_EXPANSIONS_A_STEP = 5000
+_EXPANSIONS_A_STEP = 2000
 _BYTES_A_SLOT = 8 + 8 + 1 + 16
 
 
@@ -72,8 +72,8 @@ def solve_by_astar(part: Part, run: Run, choices: Choices | None = None) -> Iter
             if not run.has_room(2 * slots * _BYTES_A_SLOT):
                 return
             frontier = yield from _enlarged(frontier)
-        _expand(frontier, choices, patterns, entries, np.zeros(1, np.int64), part.cutoff)
-        yield 100.0 * part.size * min(_EXPANSIONS_A_STEP, slots // part.size)
+        tried = _expand(frontier, choices, patterns, entries, np.zeros(1, np.int64), part.cutoff)
+        yield 20_000 + tried * (40 + len(choices.cost) / part.size / 30)
     part.raise_bound(np.inf)
 
 
@@ -118,11 +118,12 @@ def _has_space(frontier: _Frontier) -> bool:
 def _expand(
     frontier: _Frontier, choices: Choices, patterns: Patterns, entries: Longs, left: Longs,
     cutoff: float,
-) -> None:  # fmt: skip
-    """Expand the best states, until the goal is the best."""
+) -> int:  # fmt: skip
+    """Expand the best states, until the goal is the best. Returns how many steps were tried."""
+    tried = 0
     for _ in range(_EXPANSIONS_A_STEP):
         if not (frontier.counts[_QUEUED] and frontier.heap_state[0] and _has_space(frontier)):
-            return
+            break
         estimate, state = frontier.heap_estimate[0], frontier.heap_state[0]
         _pop(frontier)
         left[0], spent, rest, only = state, frontier.spent[_slot(frontier, state)], 0.0, state
@@ -137,6 +138,7 @@ def _expand(
             rest += patterns.least[entry]
         if estimate > (spent + rest) * (1 + 1e-12):  # It was queued again since, more cheaply.
             continue
+        tried += 4 + popcount(only)
         while only:
             node, only = lowest_bit(only), only & only - 1
             entry = entries[patterns.group[node]]
@@ -144,6 +146,7 @@ def _expand(
             total = spent + cost_without(choices, node, left)
             if total + after < cutoff:
                 _reach(frontier, state ^ 1 << node, total, node, total + after)
+    return tried
 
 
 @inlined

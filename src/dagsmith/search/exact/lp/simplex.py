@@ -7,7 +7,7 @@ and `appraise` works that out afresh from the costs.
 import numpy as np
 
 from dagsmith.runtime.arrays import Flags, Floats, Longs
-from dagsmith.runtime.bits import is_raised, lowest_bit
+from dagsmith.runtime.bits import is_raised, lowest_bit, widen
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel, routine
 from dagsmith.runtime.lanes import LANES, lesser_lanes, load, store
@@ -146,7 +146,7 @@ def _improving(tableau: Tableau) -> tuple[int, int]:
             entering, least = variable, tableau.reduced[variable]
     if entering == _NOBODY:
         return _NOBODY, _NOBODY
-    express(tableau, entering)
+    express(tableau, widen(entering))
     best, shortest = _NOBODY, np.inf
     for place in range(tableau.counts[ROWS]):
         pivot = tableau.by_place[place]
