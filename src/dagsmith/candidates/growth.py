@@ -114,17 +114,13 @@ class GrowingTable:
         room = max(min(self._rules.parent_limit, self._criterion.parent_limit) - len(required), 0)
         columns = self._columns(child, predecessors[0])
         scorer = self._criterion.scorers.get()
-        focus_on(scorer, columns)
         pool = self._pools.get(child) or self._first_pool(child)
         pool = with_room(pool, len(predecessors) * passes * ROWS_A_PASS, min(room, _FIRST_WIDTH))
         work = new_pricing(child, required, columns, self._most_rows, self.size, len(pool.score))
-        best_rows = []
-        for earlier in predecessors:
-            best_rows.append(price(pool, scorer, work, earlier, passes, stop_flag))
-            pool = with_room(pool, 0, min(room, int(pool.size[best_rows[-1]]) + 3))
+        best, largest = price(pool, scorer, work, predecessors, passes, stop_flag)
+        pool = with_room(pool, 0, min(room, largest + 3))
         self._criterion.check()
         self._keep(child, pool)
-        best = best_rows[0]
         parents = tuple(sorted([*required, *pool.members[best, : pool.size[best]].tolist()]))
         calls = int(work.calls[0]) + (self.size if self.pass_width < self.size else 0)
         return Grown(float(pool.score[best] - pool.score[0]), parents, calls)

@@ -11,7 +11,7 @@ import numpy as np
 
 from dagsmith.candidates.pool import ABSENT, MARGIN, Pool, add, find, member_key
 from dagsmith.criteria.criterion import Scorer
-from dagsmith.criteria.scorer import load_family, score_extensions
+from dagsmith.criteria.scorer import focus, load_family, score_extensions
 from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
 from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, kernel, routine
@@ -54,6 +54,20 @@ def new_pricing(
 
 @kernel
 def price(
+    pool: Pool, scorer: Scorer, work: Pricing, predecessors: Flags, passes: int, stop_flag: Longs
+) -> tuple[int, int]:
+    """Price each row of predecessors. Returns the row of the best set for the first, and the
+    size of the largest best set. One call serves all, because threads queue to make each."""
+    focus(scorer, work.columns)
+    first, largest = ABSENT, 0
+    for order in range(len(predecessors)):
+        best = _price_among(pool, scorer, work, predecessors[order], passes, stop_flag)
+        first, largest = first if order else best, max(largest, pool.size[best])
+    return first, largest
+
+
+@inlined
+def _price_among(
     pool: Pool, scorer: Scorer, work: Pricing, earlier: Flags, passes: int, stop_flag: Longs
 ) -> int:
     """Spend up to `passes` passes on the usable sets: those whose members are all `earlier`.
