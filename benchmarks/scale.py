@@ -55,7 +55,8 @@ def threads(_: Path) -> None:
         (200, 1000, "Gaussian"),
     ]:
         data = _table(size, rows, kind)
-        one, two = (dagsmith.learn(data, score="bic", threads=count).seconds for count in (1, 2))
+        times = [dagsmith.learn(data, score="bic", threads=count).seconds for count in (1, 2) * 3]
+        one, two = min(times[::2]), min(times[1::2])
         print_row(size, rows, kind, f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}")
 
 

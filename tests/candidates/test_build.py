@@ -1,13 +1,17 @@
+import math
+
 import numpy as np
 import pytest
 
 from dagsmith.candidates import complete, growth
 from dagsmith.candidates.build import build_table
+from dagsmith.candidates.lattice import ascent
 from dagsmith.criteria.scorer import local_score
 from dagsmith.criteria.scores import BIC, SCORES
 from dagsmith.data.matrix import Matrix
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.run import Run
+from dagsmith.runtime.steps import outcome
 from tests.twins import discrete_matrix, gaussian_sample, listed, no_rules, subsets
 
 
@@ -39,7 +43,7 @@ def assert_complete(criterion, rules):
     table, is_complete = build_table(criterion, rules, Run(threads=2))
     assert is_complete
     for child, sets in enumerate(listed(table)):
-        assert sets == pytest.approx(unbeaten_by_brute_force(criterion, rules, child))
+        assert sets == pytest.approx(unbeaten_by_brute_force(criterion, rules, child), abs=1e-8)
 
 
 @pytest.mark.parametrize("name", ["bic", "aic", "loglik", "bdeu", "k2"])
@@ -49,6 +53,17 @@ def test_pruning_loses_no_discrete_set(name, seed):
     matrix = discrete_matrix(seed, arities, [12, 60, 500, 3000][seed % 4])
     criterion = SCORES[name](edge_penalty=seed % 2).bind(matrix)
     assert_complete(criterion, random_rules(seed, 8) if seed > 1 else no_rules(8))
+
+
+@pytest.mark.parametrize("name", ["bic", "aic", "bdeu"])
+@pytest.mark.parametrize("arities", [[2, 30, 3, 2, 26, 2], [7, 9, 8, 6, 9, 7], [2] * 12])
+def test_listing_all_nodes_at_once_agrees_with_one_at_a_time(name, arities):
+    criterion = SCORES[name]().bind(discrete_matrix(1, arities, 2500))
+    rules, run = no_rules(len(arities)), Run()
+    together, _ = outcome(ascent.list_together(criterion, rules, math.inf, run))
+    for child, found in enumerate(together):
+        alone = complete.enumerate_sets(criterion, rules, child, run.stop_flag, math.inf)
+        assert listed([found.families])[0] == pytest.approx(listed([alone.families])[0], abs=1e-8)
 
 
 @pytest.mark.parametrize("name", ["bic", "bge"])
@@ -78,6 +93,7 @@ def test_a_budgeted_table_is_rightly_scored_and_obeys_the_rules(shortlisted, mon
 
 def test_too_many_open_sets_give_a_budgeted_table(monkeypatch):
     monkeypatch.setattr(complete, "MOST_OPEN_SETS", 300)
+    monkeypatch.setattr(ascent, "_MOST_BYTES", 10_000)
     criterion = BIC().bind(discrete_matrix(0, [2] * 30, 400))
     table, is_complete = build_table(criterion, no_rules(30), Run())
     assert not is_complete

@@ -49,6 +49,15 @@ def test_knowledge_flags_and_search_options(run_json):
     assert (learnt["algorithm"], learnt["max_parents"]) == ("anneal", 1)
 
 
+def test_a_proof_takes_solver_parameters_and_a_memory_limit(run_json, capsys):
+    flags = ["learn", DATA, "--algorithm", "ilp", "--memory-limit", "8G", "--solver-parameter"]
+    learnt = run_json(*flags, "separating/maxrounds", "3")
+    assert (learnt["status"], learnt["bound"]) == ("optimal", learnt["score"])
+    assert "variables" in learnt["details"]
+    assert main([*flags, "separating/maxround", "3"]) == 2
+    assert "separating/maxrounds" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("name", ["s.jkl", "s.pss.gz"])
 def test_candidates_then_learn(run_json, name):
     written = run_json("candidates", DATA, "--score", "bic", "-o", name)

@@ -47,6 +47,7 @@ def list_together(
     """The complete sets of each node that has no required parent. Yields the work of each step."""
     nodes, ascent = rules.size, _Ascent(criterion, budget, run)
     is_free = np.array([not required for required in rules.required])
+    run.map(criterion.tighten_ceilings, range(nodes))
     level = _first_level(criterion, rules, is_free)
     kept: list[Kept] = []
     still_open = nodes
@@ -157,8 +158,6 @@ def _first_level(criterion: DiscreteCriterion, rules: ParentRules, is_free: Flag
         np.array([rules.optional_parents(child) for child in range(nodes)]).T
         & (states > 1)[:, None]
     )
-    for child in range(nodes):
-        criterion.tighten_ceilings(child)
     empty = Sums(np.array([criterion.empty_total]), np.ones(1, np.int32))
     return Level(
         size=-1,

@@ -15,6 +15,8 @@ from dagsmith.criteria.scorer import local_score
 from dagsmith.runtime.arrays import Ints
 from dagsmith.runtime.lanes import LANES
 
+_TELLING_COLUMNS = 32
+
 
 class DiscreteCriterion(Criterion):
     def __init__(self, values: Ints, arities: Ints, formula: Formula) -> None:
@@ -73,6 +75,12 @@ class DiscreteCriterion(Criterion):
         return new_census(self._rows, new_terms(self._row_count, self._table), self.formula.shared)
 
     def tighten_ceilings(self, child: int) -> None:
-        if self._table is not None:
-            local_score(self, child, [node for node in range(self.size) if node != child])
-            self.best_fit[child] = self.scorers.get().loaded[0]["fit"]
+        if self._table is None:
+            return
+        others = [node for node in range(self.size) if node != child]
+        # A few columns usually tell all rows apart, and then the rest cannot fit better.
+        for parents in (others[:_TELLING_COLUMNS], others):
+            local_score(self, child, parents)
+            if (fit := self.scorers.get().loaded[0]["fit"]) == 0:
+                break
+        self.best_fit[child] = fit

@@ -67,7 +67,8 @@ def select_acyclic(walker: Walker, order: Ints) -> Ranked:
 
 
 def _best_of_batch(walker: Walker, first: Ints) -> Ranked:
-    orders = [first, *(walker.random_order() for _ in range(_NODES_A_BATCH // len(first)))]
+    count = min(_NODES_A_BATCH // len(first), len(first) ** 2)
+    orders = [first, *(walker.random_order() for _ in range(count))]
     return max((select_acyclic(walker, order) for order in orders), key=lambda found: found.score)
 
 
