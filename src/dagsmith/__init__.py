@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dagsmith.api.candidates import candidate_sets as candidate_sets
     from dagsmith.api.describe import describe as describe
+    from dagsmith.api.graphs import compare as compare
+    from dagsmith.api.independence import independence_test as independence_test
     from dagsmith.api.learn import learn as learn
     from dagsmith.api.score import score as score
     from dagsmith.candidates.table import ScoreTable as ScoreTable
+    from dagsmith.criteria.independence.settings import G2 as G2
+    from dagsmith.criteria.independence.settings import X2 as X2
+    from dagsmith.criteria.independence.settings import CustomTest as CustomTest
+    from dagsmith.criteria.independence.settings import FisherZ as FisherZ
+    from dagsmith.criteria.independence.settings import MatchingTest as MatchingTest
+    from dagsmith.criteria.independence.settings import Oracle as Oracle
+    from dagsmith.criteria.independence.settings import PartialCorrelation as PartialCorrelation
     from dagsmith.criteria.scores import AIC as AIC
     from dagsmith.criteria.scores import BIC as BIC
     from dagsmith.criteria.scores import K2 as K2
@@ -23,8 +32,12 @@ if TYPE_CHECKING:
     from dagsmith.formats.knowledge_file import read_knowledge as read_knowledge
     from dagsmith.formats.output import write as write
     from dagsmith.formats.scores import read_scores as read_scores
+    from dagsmith.graph.equivalence import apply_meek_rules as apply_meek_rules
     from dagsmith.graph.equivalence import cpdag as cpdag
+    from dagsmith.graph.extension import consistent_extension as consistent_extension
     from dagsmith.graph.graph import Graph as Graph
+    from dagsmith.graph.separation import d_separated as d_separated
+    from dagsmith.graph.separation import markov_blanket as markov_blanket
     from dagsmith.knowledge.knowledge import Knowledge as Knowledge
     from dagsmith.knowledge.linear import Linear as Linear
     from dagsmith.learning.result import Result as Result
@@ -34,6 +47,22 @@ if TYPE_CHECKING:
     from dagsmith.search.exact.cpbayes.algorithm import Cpbayes as Cpbayes
     from dagsmith.search.exact.dp import Dp as Dp
     from dagsmith.search.exact.ilp.algorithm import Ilp as Ilp
+    from dagsmith.search.greedy.annealing import SimulatedAnnealing as SimulatedAnnealing
+    from dagsmith.search.greedy.chow_liu import ChowLiu as ChowLiu
+    from dagsmith.search.greedy.ges.algorithm import Ges as Ges
+    from dagsmith.search.greedy.hill_climbing import HillClimbing as HillClimbing
+    from dagsmith.search.greedy.ordered import BestForOrder as BestForOrder
+    from dagsmith.search.greedy.ordered import K2Search as K2Search
+    from dagsmith.search.greedy.tabu import Tabu as Tabu
+    from dagsmith.search.hybrid import Hybrid as Hybrid
+    from dagsmith.search.hybrid import Mmhc as Mmhc
+    from dagsmith.search.hybrid import Rsmax2 as Rsmax2
+    from dagsmith.search.independence.blankets import GrowShrink as GrowShrink
+    from dagsmith.search.independence.blankets import Iamb as Iamb
+    from dagsmith.search.independence.blankets import InterIamb as InterIamb
+    from dagsmith.search.independence.neighbours import HitonPc as HitonPc
+    from dagsmith.search.independence.neighbours import Mmpc as Mmpc
+    from dagsmith.search.independence.pc import Pc as Pc
     from dagsmith.search.order.anneal import Anneal as Anneal
     from dagsmith.search.order.asobs import Asobs as Asobs
     from dagsmith.search.order.minobs import Minobs as Minobs
@@ -46,9 +75,20 @@ else:
     _EXPORTS = {
         "api.candidates": ["candidate_sets"],
         "api.describe": ["describe"],
+        "api.graphs": ["compare"],
+        "api.independence": ["independence_test"],
         "api.learn": ["learn"],
         "api.score": ["score"],
         "candidates.table": ["ScoreTable"],
+        "criteria.independence.settings": [
+            "CustomTest",
+            "FisherZ",
+            "G2",
+            "MatchingTest",
+            "Oracle",
+            "PartialCorrelation",
+            "X2",
+        ],
         "criteria.scores": [
             "AIC",
             "BIC",
@@ -65,8 +105,10 @@ else:
         "formats.knowledge_file": ["read_knowledge"],
         "formats.output": ["write"],
         "formats.scores": ["read_scores"],
-        "graph.equivalence": ["cpdag"],
+        "graph.equivalence": ["apply_meek_rules", "cpdag"],
+        "graph.extension": ["consistent_extension"],
         "graph.graph": ["Graph"],
+        "graph.separation": ["d_separated", "markov_blanket"],
         "knowledge.knowledge": ["Knowledge"],
         "knowledge.linear": ["Linear"],
         "learning.result": ["Result"],
@@ -76,6 +118,16 @@ else:
         "search.exact.cpbayes.algorithm": ["Cpbayes"],
         "search.exact.dp": ["Dp"],
         "search.exact.ilp.algorithm": ["Ilp"],
+        "search.greedy.annealing": ["SimulatedAnnealing"],
+        "search.greedy.chow_liu": ["ChowLiu"],
+        "search.greedy.ges.algorithm": ["Ges"],
+        "search.greedy.hill_climbing": ["HillClimbing"],
+        "search.greedy.ordered": ["BestForOrder", "K2Search"],
+        "search.greedy.tabu": ["Tabu"],
+        "search.hybrid": ["Hybrid", "Mmhc", "Rsmax2"],
+        "search.independence.blankets": ["GrowShrink", "Iamb", "InterIamb"],
+        "search.independence.neighbours": ["HitonPc", "Mmpc"],
+        "search.independence.pc": ["Pc"],
         "search.order.anneal": ["Anneal"],
         "search.order.asobs": ["Asobs"],
         "search.order.minobs": ["Minobs"],

@@ -11,14 +11,17 @@ from dagsmith.api.arguments import (
     gather_knowledge,
     source_reader,
 )
+from dagsmith.criteria.independence.settings import Oracle, TestLike
+from dagsmith.data.table import Table
+from dagsmith.graph.extension import consistent_extension
 from dagsmith.knowledge.knowledge import Arcs, Knowledge
 from dagsmith.learning.driver import Callback, find_network
 from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
 from dagsmith.learning.result import Result
-from dagsmith.runtime.errors import check_count
+from dagsmith.runtime.errors import InputError, check_count
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
-from dagsmith.search.problem import Algorithm
+from dagsmith.search.problem import Algorithm, traits_of
 from dagsmith.search.registry import resolve_algorithm
 
 
@@ -29,6 +32,8 @@ def learn(
     algorithm: str | Algorithm = "auto",
     iss: float | None = None,
     edge_penalty: float | None = None,
+    test: TestLike = None,
+    alpha: float | None = None,
     max_parents: int | None = None,
     require: Arcs = (),
     forbid: Arcs = (),
@@ -48,11 +53,14 @@ def learn(
 
     Args:
         source: A table (a path, frame, array or dict of columns), or local scores (a .jkl,
-            .scores or .pss file, or a ScoreTable).
+            .scores or .pss file, or a ScoreTable), or an Oracle.
         score: A name, settings such as `BDeu(iss=10)`, or a function. None suits it to the data.
         algorithm: A name, or settings such as `Minobs(population=40)`.
         iss: The imaginary sample size of BDeu.
         edge_penalty: Taken off the score for each arc.
+        test: For the algorithms that use one: a name, settings such as `G2(adjusted=True)`, or a
+            function. None suits it to the data.
+        alpha: The test's level of significance.
         max_parents: The most parents that any node may have.
         require: (parent, child) arcs that the network must have.
         forbid: (parent, child) arcs that it must not have.
@@ -70,10 +78,16 @@ def learn(
     check_count("the seed", seed)
     read = source_reader(source, header, discrete, continuous, all_discrete)
     settings = resolve_algorithm(algorithm)
+    traits = traits_of(settings)
+    if not traits.takes_test and (test is not None or alpha is not None):
+        raise InputError(f"{settings.name} uses no test; choose an algorithm such as pc or mmhc")
     run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, require, forbid, max_parents)
-    first = None if start is None else as_graph(start)
-    objective = objective_of(read(), ScoreOptions(score, iss, edge_penalty))
+    first = None if start is None else consistent_extension(as_graph(start))
+    given = source if isinstance(source, Oracle) else read()
+    if score is None and iss is None and isinstance(given, Table):
+        score = traits.default_score
+    objective = objective_of(given, ScoreOptions(score, iss, edge_penalty, test, alpha))
     result = find_network(
         objective, settings, known, run, start=first, seed=seed, callback=callback
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from dagsmith.api.arguments import GraphLike, as_graph, source_reader
+from dagsmith.graph.extension import consistent_extension
 from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
 from dagsmith.learning.scoring import GraphScore, score_graph
 
@@ -23,8 +24,9 @@ def score(
     """The score of `graph` on `data`, in total and by node. The options are those of `learn`.
 
     `graph` is a Graph, a Result, a file, a model string, or (parent, child) pairs. A column that
-    it does not mention is a node without parents.
+    it does not mention is a node without parents. A partly directed graph is scored by a
+    consistent extension.
     """
-    dag = as_graph(graph)
+    dag = consistent_extension(as_graph(graph))
     read = source_reader(data, header, discrete, continuous, all_discrete)
     return score_graph(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), dag)

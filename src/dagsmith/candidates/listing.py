@@ -32,14 +32,16 @@ def list_sets(
     """Yields the work of each step. Returns None as soon as the whole looks dearer than the
     budget, or if a node has too many open sets to hold."""
     size, limit = rules.size, min(rules.parent_limit, criterion.parent_limit)
+    choices = [int(rules.optional_parents(child).sum()) for child in range(size)]
     # Pruning hardly bites below three parents.
-    if size * math.comb(size - 1, min(limit, 3)) * 5 > budget:
+    if sum(math.comb(count, min(limit, 3)) for count in choices) * 5 > budget:
         return None
     found: list[Enumeration | None] = [None] * size
     if (
         isinstance(criterion, DiscreteCriterion)
         and criterion.is_by_sets
         and not (tolls or rules.linear)
+        and sum(choices) > size * (size - 1) / 3
     ):
         try:
             found = yield from list_together(criterion, rules, budget, run)

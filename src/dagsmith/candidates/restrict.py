@@ -19,12 +19,14 @@ def restrict(table: ScoreTable, rules: ParentRules) -> ScoreTable:
 
 
 def _obedient(families: Families, child: int, rules: ParentRules) -> Families:
-    required, forbidden, parents = rules.required[child], rules.forbidden[child], families.parents
-    if not required and not forbidden and parents.shape[1] <= rules.parent_limit:
+    required, parents = rules.required[child], families.parents
+    free = np.append(rules.optional_parents(child), True)  # NO_PARENT indexes the last entry.
+    if free.sum() == rules.size and parents.shape[1] <= rules.parent_limit:
         return families
+    free[list(required)] = True
     obeys = (
         ((parents != NO_PARENT).sum(axis=1) <= rules.parent_limit)
         & (np.isin(parents, required).sum(axis=1) == len(required))
-        & ~np.isin(parents, forbidden).any(axis=1)
+        & free[parents].all(axis=1)
     )
     return Families(families.scores[obeys], parents[obeys])

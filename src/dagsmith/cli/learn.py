@@ -1,11 +1,10 @@
 """Find a network."""
 
-import dataclasses
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from typing import Any
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.settings import add_settings, chosen_algorithm
 from dagsmith.cli.terminal import exit_code, native_warnings_hidden, say_notes, working
 from dagsmith.runtime.errors import InputError
 
@@ -27,25 +26,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithm",
         default="auto",
         metavar="NAME",
-        help="auto (the default), anneal, minobs, asobs, obs, dp, astar, cpbayes or ilp",
+        help="auto (the default); over orders: anneal, minobs, asobs, obs; exact: dp, astar, "
+        "cpbayes, ilp; greedy: hc, tabu, sa, ges, chow-liu, k2, order; by tests: pc, gs, iamb, "
+        "inter-iamb, mmpc, hiton-pc; both: mmhc, rsmax2, hybrid",
     )
-    add("--neighbourhood", metavar="NAME", help="transpose, swap, insert or block-insert")
+    add("--oracle", default=SUPPRESS, metavar="GRAPH", help="answer tests by d-separation in it")
     add("--start", default=SUPPRESS, metavar="GRAPH", help="a graph to improve on")
-    add(
-        "--solver-parameter",
-        action="append",
-        nargs=2,
-        metavar=("NAME", "VALUE"),
-        help="a SCIP parameter for ilp; repeatable",
-    )
     add(
         "--memory-limit",
         default=SUPPRESS,
         metavar="SIZE",
         help="such as 500M or 2G, for a proof (default: half of the free memory)",
     )
+    add_settings(parser)
     shared.add_run_options(parser)
     shared.add_score_options(parser)
+    shared.add_test_options(parser)
     shared.add_knowledge_options(parser)
     shared.add_table_options(parser)
 
@@ -58,7 +54,11 @@ def run(options: Namespace) -> int:
 
     for path in options.output:
         check_output(path, GRAPH_WRITERS, shared.input_files(options))
-    keywords = shared.keywords(options) | {"algorithm": _algorithm(options)}
+    keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
+    if "oracle" in options:
+        if "test" in options:
+            raise InputError("--oracle stands in for --test; give one of them")
+        keywords["test"] = dagsmith.Oracle(dagsmith.read_graph(options.oracle))
     with working("reading") as show:
         result = dagsmith.learn(
             options.input,
@@ -74,20 +74,3 @@ def run(options: Namespace) -> int:
     finally:
         print(graph_json.spell(result) if options.json else dagsmith.summarise(result))
     return exit_code(result.status)
-
-
-def _algorithm(options: Namespace) -> Any:
-    from dagsmith.search.registry import resolve_algorithm
-
-    settings: Any = resolve_algorithm(options.algorithm)
-    if options.neighbourhood is not None:
-        if not hasattr(settings, "neighbourhood"):
-            raise InputError(
-                f"{settings.name} has no choice of neighbourhood; use --algorithm anneal"
-            )
-        settings = dataclasses.replace(settings, neighbourhood=options.neighbourhood)
-    if options.solver_parameter:
-        if not hasattr(settings, "parameters"):
-            raise InputError(f"{settings.name} takes no solver parameters; use --algorithm ilp")
-        settings = dataclasses.replace(settings, parameters=dict(options.solver_parameter))
-    return settings

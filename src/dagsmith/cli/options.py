@@ -3,16 +3,9 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-_FOR_THE_SHELL = {
-    "run",
-    "version",
-    "json",
-    "input",
-    "graph",
-    "output",
-    "neighbourhood",
-    "solver_parameter",
-}
+from dagsmith.cli.settings import FLAGS
+
+_FOR_THE_SHELL = {"run", "version", "json", "input", "graph", "output", "oracle", *FLAGS}
 
 
 def keywords(options: Namespace) -> dict[str, Any]:
@@ -21,7 +14,11 @@ def keywords(options: Namespace) -> dict[str, Any]:
 
 
 def input_files(options: Namespace) -> list[str]:
-    return [getattr(options, name) for name in ("input", "knowledge", "start") if name in options]
+    return [
+        getattr(options, name)
+        for name in ("input", "knowledge", "start", "oracle")
+        if name in options
+    ]
 
 
 def add_table_options(parser: ArgumentParser) -> None:
@@ -48,6 +45,17 @@ def add_score_options(parser: ArgumentParser) -> None:
     )
     add("--iss", type=float, metavar="X", help="imaginary sample size of bdeu (default: 1)")
     add("--edge-penalty", type=float, metavar="X", help="taken off the score for each arc")
+
+
+def add_test_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("test", argument_default=SUPPRESS).add_argument
+    add(
+        "--test",
+        metavar="NAME",
+        help="g2, g2-adf, x2, x2-adf, cor, fisher-z, bic or bayes-factor (default: g2 for discrete "
+        "columns, cor for continuous)",
+    )
+    add("--alpha", type=float, metavar="X", help="the level of significance (default: 0.05)")
 
 
 def add_knowledge_options(parser: ArgumentParser) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Floats
 
 # A smaller share of a column's variance than this cannot be told from rounding error.
@@ -15,13 +16,13 @@ _MOST_COLUMNS_EXAMINED = 1500  # Factoring the matrix takes cubic time.
 _MOST_COLUMNS_INVERTED = 300
 
 
-def correlate(values: Floats) -> tuple[Floats, Floats]:
-    """The correlations of `values[variable, row]`, and the log of each centred sum of squares.
+def correlate(table: Matrix) -> tuple[Floats, Floats]:
+    """The correlations, and the log of each centred sum of squares.
 
     The result is the same to the last bit in any order of rows. A constant column counts as
     unrelated to the others, with a sum of squares of one.
     """
-    rows = np.ascontiguousarray(values.T)
+    rows = np.ascontiguousarray(table.values.T)
     rows = rows[np.argsort(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel())]
     # Scaling by powers of two is exact, and keeps the squares of any magnitude in range.
     _, exponents = np.frexp(np.maximum(rows.max(axis=0), -rows.min(axis=0)))

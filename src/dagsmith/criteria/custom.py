@@ -1,23 +1,18 @@
 """A score written in Python, which kernels call back through a function pointer."""
 
-import ctypes
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.bits import instruction
+from dagsmith.runtime.callback import Callbacks, call_back
 from dagsmith.runtime.compile import routine
 from dagsmith.runtime.errors import InputError
 
 LocalScore = Callable[[str, tuple[str, ...]], float]
-
-_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64)
 
 
 class CallbackScorer(NamedTuple):
@@ -37,13 +32,13 @@ class CustomCriterion(Criterion):
         self._names = names
         self._function = function
         self._per_parent = per_parent
-        self._callbacks: list[Any] = []  # Kernels hold only their addresses.
+        self._callbacks = Callbacks()
 
     def new_scorer(self) -> CallbackScorer:
         family = np.zeros(self.size + 1, np.int32)
-        callback = _CALLBACK(lambda length: self._evaluate(family[:length].tolist()))
-        self._callbacks.append(callback)
-        address = ctypes.cast(callback, ctypes.c_void_p).value or 0
+        address = self._callbacks.address_of(
+            lambda length: self._evaluate(family[:length].tolist())
+        )
         return CallbackScorer(address, family, np.zeros(self.size, np.int32), np.zeros(2, np.int64))
 
     @property
@@ -64,15 +59,6 @@ class CustomCriterion(Criterion):
         return score - self._per_parent * len(parents)
 
 
-@instruction
-def _call(_context: Any, address: Any, length: Any) -> Any:
-    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        pointer = ir.FunctionType(ir.DoubleType(), [ir.IntType(64)]).as_pointer()
-        return builder.call(builder.inttoptr(values[0], pointer), [values[1]])
-
-    return types.float64(types.int64, types.int64), generate
-
-
 @routine
 def focus(scorer: CallbackScorer, columns: Ints) -> None:
     for place in range(len(columns)):
@@ -86,7 +72,7 @@ def load_family(scorer: CallbackScorer, child: int, parents: Ints) -> float:
     for place in range(len(parents)):
         scorer.family[place + 1] = parents[place]
     scorer.lengths[0] = len(parents) + 1
-    return _call(scorer.address, scorer.lengths[0])
+    return call_back(scorer.address, scorer.lengths[0])
 
 
 @routine
@@ -98,7 +84,7 @@ def score_extensions(scorer: CallbackScorer, first: int, out: Floats) -> None:
             wanted &= member != column
         if wanted:
             scorer.family[length] = column
-            out[column] = _call(scorer.address, length + 1)
+            out[column] = call_back(scorer.address, length + 1)
 
 
 @routine

@@ -10,12 +10,13 @@ import numpy as np
 from dagsmith.criteria.correlation import correlate, least_residuals, relation_notes, rescale
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.regression import Formula, RegressionScorer, new_regression_scorer
+from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Floats
 from dagsmith.runtime.errors import InputError
 
 
 class GaussianCriterion(Criterion):
-    """A Gaussian score bound to data. Both constructors take `values[variable, row]`."""
+    """A Gaussian score bound to data."""
 
     def __init__(self, formula: Formula, notes: Sequence[str] = ()) -> None:
         super().__init__(len(formula.matrix), notes)
@@ -24,23 +25,22 @@ class GaussianCriterion(Criterion):
 
     @classmethod
     def penalised_likelihood(
-        cls, names: Sequence[str], values: Floats, *, per_parameter: float, per_parent: float
+        cls, table: Matrix, *, per_parameter: float, per_parent: float
     ) -> Self:
         """The maximised log-likelihood, less penalties. A family has parents + 2 parameters."""
-        size, rows = values.shape
-        matrix, log_squares = correlate(values)
+        size, rows = table.values.shape
+        matrix, log_squares = table.derived(correlate)
         parents = np.arange(_parent_limit(size, rows) + 1)
         constant = -rows / 2 * (math.log(2 * math.pi / rows) + 1)
         penalty = per_parameter * (parents + 2.0) + per_parent * parents
         weight = np.full(len(parents), rows / 2)
         formula = Formula(matrix, log_squares, constant - penalty, weight, 0.0)
-        return cls(formula, _notes(names, matrix, rows))
+        return cls(formula, _notes(table.names, matrix, rows))
 
     @classmethod
     def bge(
         cls,
-        names: Sequence[str],
-        values: Floats,
+        table: Matrix,
         *,
         alpha_mu: float,
         alpha_w: float | None,
@@ -50,14 +50,14 @@ class GaussianCriterion(Criterion):
 
         The formula is that of Kuipers, Moffa and Heckerman (2014), with bnlearn's prior matrix.
         """
-        size, rows = values.shape
+        size, rows = table.values.shape
         surplus = 2.0 if alpha_w is None else alpha_w - size
         if not surplus > 1:
             raise InputError(
                 f"alpha_w must exceed the number of variables plus one, {size + 1}, not {alpha_w!r}"
             )
-        matrix, log_squares = correlate(values)
-        notes = _notes(names, matrix, rows)
+        matrix, log_squares = correlate(table)
+        notes = _notes(table.names, matrix, rows)
         log_prior = math.log(alpha_mu * (surplus - 1) / (alpha_mu + 1))
         log_scale = np.logaddexp(log_squares, log_prior)
         rescale(matrix, np.exp((log_squares - log_scale) / 2))

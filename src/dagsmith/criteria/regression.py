@@ -12,6 +12,7 @@ import numpy as np
 
 from dagsmith.criteria.correlation import VARIANCE_FLOOR
 from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import inlined, routine
 
 
@@ -68,6 +69,12 @@ def new_regression_scorer(formula: Formula, least_residual: Floats) -> Regressio
     )
 
 
+def new_correlation_scorer(matrix: Floats, most_parents: int) -> RegressionScorer:
+    """A scorer for `partial_correlation` alone."""
+    by_level, by_column = np.zeros(most_parents + 1), np.zeros(len(matrix))
+    return new_regression_scorer(Formula(matrix, by_column, by_level, by_level, 0.0), by_column)
+
+
 @routine
 def focus(scorer: RegressionScorer, columns: Ints) -> None:
     """Choose the ascending columns that passes over extensions cover."""
@@ -80,6 +87,27 @@ def focus(scorer: RegressionScorer, columns: Ints) -> None:
 @routine
 def load_family(scorer: RegressionScorer, child: int, parents: Ints) -> float:
     """Make this the current family and return its score: -inf beyond the limit on parents."""
+    count = len(parents)
+    if not _factor(scorer, child, parents):
+        return -math.inf
+    return _score(scorer, count, scorer.residual[count], scorer.log_determinant[count])
+
+
+@inlined
+def partial_correlation(scorer: RegressionScorer, child: int, other: int, given: Ints) -> float:
+    """Zero where the given columns fix either of the two, and never quite one."""
+    count = len(given)
+    _factor(scorer, child, given)
+    if scorer.residual[count] <= VARIANCE_FLOOR:
+        return 0.0
+    _append_parent(scorer, count, other)
+    correlation = scorer.loading[count] / math.sqrt(scorer.residual[count])
+    return min(max(correlation, VARIANCE_FLOOR - 1), 1 - VARIANCE_FLOOR)
+
+
+@inlined
+def _factor(scorer: RegressionScorer, child: int, parents: Ints) -> bool:
+    """Bring the factor up to these parents, if there is room for them."""
     state, count = scorer.state, len(parents)
     kept = 0
     if state[_CHILD] == child and state[_COUNT] < len(scorer.parents):
@@ -88,10 +116,10 @@ def load_family(scorer: RegressionScorer, child: int, parents: Ints) -> float:
     state[_LEVELS] = min(state[_LEVELS], kept + 1) if state[_CHILD] == child else 0
     state[_CHILD], state[_COUNT] = child, count
     if count >= len(scorer.parents):
-        return -math.inf
+        return False
     for level in range(kept, count):
-        _append_parent(scorer, level, parents[level])
-    return _score(scorer, count, scorer.residual[count], scorer.log_determinant[count])
+        _append_parent(scorer, level, widen(parents[level]))
+    return True
 
 
 @routine

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from dagsmith.criteria import custom, regression
+from dagsmith.criteria import custom, listed, regression
 from dagsmith.criteria.criterion import Criterion, Scorer
 from dagsmith.criteria.discrete import counting
 from dagsmith.runtime.arrays import Floats, Ints
@@ -30,6 +30,7 @@ _MODULES = {
     counting.CountingScorer: counting,
     regression.RegressionScorer: regression,
     custom.CallbackScorer: custom,
+    listed.ListedScorer: listed,
 }
 
 

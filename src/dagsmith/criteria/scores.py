@@ -71,10 +71,10 @@ class LogLikelihood(Score):
         per_parameter, per_parent = self._per_parameter(matrix.values.shape[1]), self._per_parent()
         if matrix.kind == "continuous":
             return GaussianCriterion.penalised_likelihood(
-                matrix.names, matrix.values, per_parameter=per_parameter, per_parent=per_parent
+                matrix, per_parameter=per_parameter, per_parent=per_parent
             )
         formula = Formula(per_parameter=per_parameter, per_parent=per_parent)
-        return DiscreteCriterion(matrix.values, matrix.arities, formula)
+        return DiscreteCriterion(matrix, formula)
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class BDeu(Score):
 
     def _bind(self, matrix: Matrix) -> Criterion:
         formula = Formula(shared=self.iss, per_parent=self.edge_penalty)
-        return DiscreteCriterion(matrix.values, matrix.arities, formula)
+        return DiscreteCriterion(matrix, formula)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class K2(Score):
 
     def _bind(self, matrix: Matrix) -> Criterion:
         formula = Formula(per_cell=1.0, per_parent=self.edge_penalty)
-        return DiscreteCriterion(matrix.values, matrix.arities, formula)
+        return DiscreteCriterion(matrix, formula)
 
 
 @dataclass(frozen=True)
@@ -165,8 +165,7 @@ class BGe(Score):
 
     def _bind(self, matrix: Matrix) -> Criterion:
         return GaussianCriterion.bge(
-            matrix.names,
-            matrix.values,
+            matrix,
             alpha_mu=self.alpha_mu,
             alpha_w=self.alpha_w,
             per_parent=self.edge_penalty,

@@ -1,8 +1,8 @@
 """A complete table of one kind, as the arrays that kernels take."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from dagsmith.data.table import Column, Table
 from dagsmith.data.wording import listed, quoted
 from dagsmith.runtime.errors import InputError
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,13 @@ class Matrix:
     kind: Literal["discrete", "continuous"]
     values: NDArray[Any]
     arities: NDArray[np.int32]
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, derive: Callable[["Matrix"], Value]) -> Value:
+        """What a function makes of the matrix, made once for all the scores and tests on it."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]
 
 
 def to_matrix(table: Table) -> Matrix:

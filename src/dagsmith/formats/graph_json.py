@@ -32,6 +32,7 @@ def _result_fields(result: Result) -> dict[str, Any]:
         "score": result.score,
         "score_name": result.score_name,
         "score_description": result.score_description,
+        "test_description": result.test_description,
         "algorithm": result.algorithm,
         "bound": result.bound,
         "max_parents": result.max_parents,

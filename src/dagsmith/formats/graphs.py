@@ -18,7 +18,7 @@ def graph_of(network: Network) -> Graph:
 
 
 def _undetermined(network: Network) -> tuple[Pair, ...]:
-    return () if isinstance(network, Graph) else network.cpdag.edges
+    return () if isinstance(network, Graph) else network.undetermined
 
 
 def _as_dot(network: Network) -> bytes:

@@ -56,16 +56,30 @@ class Graph:
 
     @cached_property
     def _parents(self) -> Mapping[str, tuple[str, ...]]:
+        return self._grouped((child, parent) for parent, child in self.arcs)
+
+    @cached_property
+    def _children(self) -> Mapping[str, tuple[str, ...]]:
+        return self._grouped(self.arcs)
+
+    def _grouped(self, pairs: Iterable[Pair]) -> Mapping[str, tuple[str, ...]]:
         found: dict[str, list[str]] = {node: [] for node in self.nodes}
-        for parent, child in self.arcs:
-            found[child].append(parent)
-        return {node: tuple(parents) for node, parents in found.items()}
+        for node, other in pairs:
+            found[node].append(other)
+        return {node: tuple(others) for node, others in found.items()}
+
+    def checked(self, node: str) -> str:
+        """The node, or an error that suggests the nearest name."""
+        if node not in self._parents:
+            raise unknown_name("node", node, self.nodes)
+        return node
 
     def parents(self, node: str) -> tuple[str, ...]:
         """The nodes with an arc into `node`, sorted by name."""
-        if node not in self._parents:
-            raise unknown_name("node", node, self.nodes)
-        return self._parents[node]
+        return self._parents[self.checked(node)]
+
+    def children(self, node: str) -> tuple[str, ...]:
+        return self._children[self.checked(node)]
 
     def topological_order(self) -> tuple[str, ...]:
         """The nodes, each after its parents."""

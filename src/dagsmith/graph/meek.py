@@ -1,64 +1,68 @@
 """Meek's rules (1995): directing every edge whose reverse would add a cycle or a v-structure."""
 
-from collections import deque
-from collections.abc import Iterable
-from itertools import combinations
-
-from dagsmith.graph.graph import Graph
-from dagsmith.graph.pairs import Pair
+from dagsmith.graph.pdag import Pdag, toggle_direction
+from dagsmith.runtime.arrays import Longs
+from dagsmith.runtime.bitsets import count_outside, has, list_members, meets
+from dagsmith.runtime.compile import inlined, kernel
 
 
-class Orientation:
-    """A skeleton whose edges are directed one at a time."""
+@kernel
+def complete(pdag: Pdag, settled: Longs, is_member: bool) -> None:
+    """Direct the edges that are `settled`, as parents by child, and all that follow from the arcs.
 
-    def __init__(self, nodes: Iterable[str], skeleton: Iterable[Pair]) -> None:
-        self.adjacent: dict[str, set[str]] = {node: set() for node in nodes}
-        for one, other in skeleton:
-            self.adjacent[one].add(other)
-            self.adjacent[other].add(one)
-        self._undirected = {node: set(others) for node, others in self.adjacent.items()}
-        self._parents: dict[str, set[str]] = {node: set() for node in self.adjacent}
-        self._children: dict[str, set[str]] = {node: set() for node in self.adjacent}
-
-    def direct(self, tail: str, head: str) -> None:
-        self._undirected[tail].remove(head)
-        self._undirected[head].remove(tail)
-        self._parents[head].add(tail)
-        self._children[tail].add(head)
-
-    def close(self) -> Graph:
-        """Apply the rules until none fires."""
-        queue, waiting = deque(self.adjacent), set(self.adjacent)
-        while queue:
-            node = queue.popleft()
-            waiting.remove(node)
-            for other in sorted(self._undirected[node]):
-                for tail, head in ((node, other), (other, node)):
-                    if self._is_forced(tail, head):
-                        self.direct(tail, head)
-                        # A rule that uses the new arc directs an edge at its head or a child.
-                        woken = {head, *self._children[head]} - waiting
-                        queue.extend(sorted(woken))
-                        waiting |= woken
-                        break
-        return Graph(self.adjacent, _pairs(self._children), _pairs(self._undirected))
-
-    def _is_forced(self, tail: str, head: str) -> bool:
-        """Whether any of rules 1 to 4, in that order, directs the edge."""
-        parents, adjacent = self._parents, self.adjacent
-        beside = self._undirected[tail]
-        return (
-            not parents[tail] <= adjacent[head]
-            or not self._children[tail].isdisjoint(parents[head])
-            or any(
-                one not in adjacent[other] for one, other in combinations(beside & parents[head], 2)
-            )
-            or any(
-                not (beside & parents[middle]) <= adjacent[head]
-                for middle in adjacent[tail] & parents[head]
-            )
-        )
+    If the graph is a DAG that `is_member` of a class, only its v-structures count as arcs.
+    """
+    for head in range(len(settled)):
+        if is_member:
+            _keep_v_structures(pdag, head)
+    for head in range(len(settled)):
+        pdag.awake[head] = True
+        for tail in list_members(pdag.undirected[head], pdag.listed[0]):
+            if has(settled[head], tail):
+                toggle_direction(pdag, tail, head)
+    is_changing = True
+    while is_changing:
+        is_changing = False
+        for head in range(len(settled)):
+            if pdag.awake[head]:
+                pdag.awake[head] = False
+                is_changing |= _direct_towards(pdag, head)
 
 
-def _pairs(neighbours: dict[str, set[str]]) -> list[Pair]:
-    return [(node, other) for node, others in neighbours.items() for other in others]
+@inlined
+def _keep_v_structures(pdag: Pdag, head: int) -> None:
+    parents = pdag.parents[head]
+    for tail in list_members(parents, pdag.listed[0]):
+        # A parent that is adjacent to all the others is no witness for them, and may go at once.
+        if count_outside(parents, parents, pdag.adjacent[tail]) == 1:
+            toggle_direction(pdag, tail, head)
+
+
+@inlined
+def _direct_towards(pdag: Pdag, head: int) -> bool:
+    is_changed = False
+    for tail in list_members(pdag.undirected[head], pdag.listed[0]):
+        if _is_forced(pdag, tail, head):
+            toggle_direction(pdag, tail, head)
+            is_changed = pdag.awake[head] = True
+    if is_changed:
+        # A rule that uses a new arc directs an edge into its head or a neighbour of that.
+        for node in list_members(pdag.adjacent[head], pdag.listed[0]):
+            pdag.awake[node] = True
+    return is_changed
+
+
+@inlined
+def _is_forced(pdag: Pdag, tail: int, head: int) -> bool:
+    """Whether any of rules 1 to 4, in that order, directs the edge."""
+    parents, adjacent, beside = pdag.parents, pdag.adjacent, pdag.undirected[tail]
+    if count_outside(parents[tail], parents[tail], adjacent[head]):
+        return True
+    if meets(pdag.children[tail], parents[head]):
+        return True
+    for middle in list_members(parents[head], pdag.listed[1]):
+        if has(beside, middle) and count_outside(beside, parents[head], adjacent[middle]) > 1:
+            return True
+        if has(adjacent[tail], middle) and count_outside(beside, parents[middle], adjacent[head]):
+            return True
+    return False

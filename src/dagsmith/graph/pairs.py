@@ -11,6 +11,8 @@ Pair = tuple[str, str]
 
 def as_name(given: object) -> str:
     """Whole numbers count as names: score files and frames often number their variables."""
+    if type(given) is str:
+        return given
     if isinstance(given, bool) or not isinstance(given, str | Integral):
         raise InputError(f"a name must be text, not {given!r}")
     return str(given)
@@ -20,7 +22,7 @@ def as_pairs(what: str, given: object) -> tuple[Pair, ...]:
     """Distinct pairs of different names, sorted."""
     pairs = set()
     for item in _items(what, given):
-        names = _items(what, item)
+        names = item if type(item) is tuple else _items(what, item)
         if len(names) != 2:
             raise _not_pairs(what, item)
         first, second = map(as_name, names)

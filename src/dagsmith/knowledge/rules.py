@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,12 +33,16 @@ class LinearRule:
 
 @dataclass(frozen=True)
 class ParentRules:
-    """For each node, the parents that it must and must not have. Required arcs form no cycle."""
+    """For each node, the parents that it must and must not have. Required arcs form no cycle.
+
+    A search may narrow the arcs further, to those in `within[child, parent]`.
+    """
 
     required: tuple[tuple[int, ...], ...]
     forbidden: tuple[tuple[int, ...], ...]
     max_parents: int | None = None
     linear: tuple[LinearRule, ...] = ()
+    within: Flags | None = field(default=None, compare=False)
 
     @property
     def size(self) -> int:
@@ -50,6 +54,14 @@ class ParentRules:
 
     def optional_parents(self, child: int) -> Flags:
         """Which nodes a search is free to add to, or leave out of, the child's parents."""
-        free = np.ones(self.size, np.bool_)
+        free = np.ones(self.size, np.bool_) if self.within is None else self.within[child].copy()
         free[[child, *self.required[child], *self.forbidden[child]]] = False
         return free
+
+    def allowed_arcs(self) -> Flags:
+        """By child and parent. The reverse of a required arc is not allowed."""
+        allowed = np.array([self.optional_parents(child) for child in range(self.size)])
+        for child, parents in enumerate(self.required):
+            for parent in parents:
+                allowed[child, parent], allowed[parent, child] = True, False
+        return allowed

@@ -1,16 +1,17 @@
 """Running an algorithm under supervision, and checking its answer."""
 
+import math
 from collections.abc import Callable
 
 from dagsmith.graph.equivalence import cpdag
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.numbering import name_arcs
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.learning.objective import Objective
+from dagsmith.learning.objective import ListedObjective, Objective, OracleObjective
 from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
-from dagsmith.search.problem import Algorithm, Improvement, Incumbent, Parents, Problem
+from dagsmith.search.problem import Algorithm, Improvement, Incumbent, Parents, Problem, traits_of
 
 Callback = Callable[[Improvement], bool | None]
 
@@ -27,18 +28,23 @@ def find_network(
 ) -> Result:
     rules = objective.rules(knowledge)
     first = None if start is None else _starting_parents(start, objective, knowledge)
-    if rules.linear and not getattr(algorithm, "takes_linear", False):
-        raise InputError(f"{algorithm.name} cannot obey linear constraints; use ilp or auto")
-    best = Incumbent(rules.linear)
+    traits = traits_of(algorithm)
+    _check_fit(algorithm, objective, knowledge, start)
+    best, test_description = Incumbent(rules.linear), None
 
     def work() -> None:
-        source = objective.source(rules)
+        nonlocal test_description
+        source, test = objective.source(rules), None
+        if traits.takes_test:
+            test, test_description = objective.test()
         # With a network in hand from the outset, a stop at any moment has an answer.
-        for parents in (first, rules.required):
+        for parents in () if traits.finds_class else (first, rules.required):
             if parents is not None and best.parents is None:
                 best.offer(objective.total(parents), parents)
-        run.check()
-        algorithm.search(Problem(source, rules, first, seed), run, best)
+                run.check()
+        algorithm.search(Problem(source, rules, first, seed, objective.names, test), run, best)
+        if traits.finds_class and best.parents is not None:
+            best.offer(objective.total(best.parents), best.parents)
 
     run.supervise(work, _reporter(best, run, callback))
     seconds = best.clock.seconds
@@ -48,10 +54,11 @@ def find_network(
     limits = {rules.max_parents, objective.max_parents, best.max_parents}
     score = objective.total(best.parents)
     bound = score if run.status == "optimal" else best.bound
+    equivalents = cpdag(graph, knowledge.require, knowledge.forbid)
     return Result(
-        graph=graph,
-        cpdag=cpdag(graph, knowledge.require, knowledge.forbid),
-        score=score,
+        graph=equivalents if traits.finds_class else graph,
+        cpdag=equivalents,
+        score=score if math.isfinite(score) else None,
         bound=None if bound is None else max(bound, score),
         max_parents=min((limit for limit in limits if limit is not None), default=None),
         status=run.status,
@@ -62,9 +69,25 @@ def find_network(
         score_name=objective.score_name,
         score_description=objective.description,
         score_equivalent=objective.equivalent,
+        test_description=test_description,
         notes=objective.notes(knowledge) + tuple(best.notes),
         details=best.details,
     )
+
+
+def _check_fit(
+    algorithm: Algorithm, objective: Objective, knowledge: Knowledge, start: Graph | None
+) -> None:
+    """Refuse by name whatever the algorithm would have to ignore."""
+    name, traits = algorithm.name, traits_of(algorithm)
+    if knowledge.linear and not traits.takes_linear:
+        raise InputError(f"{name} cannot obey linear constraints; use ilp or auto")
+    if start is not None and not traits.takes_start:
+        raise InputError(f"{name} takes no starting graph")
+    if isinstance(objective, ListedObjective) and not traits.takes_listed:
+        raise InputError(f"{name} needs a table of data, and these are local scores")
+    if isinstance(objective, OracleObjective) and not traits.finds_class:
+        raise InputError(f"{name} needs data; an oracle alone suits algorithms such as pc")
 
 
 def _starting_parents(start: Graph, objective: Objective, knowledge: Knowledge) -> Parents:

@@ -11,6 +11,9 @@ import numpy as np
 from dagsmith.candidates.restrict import restrict
 from dagsmith.candidates.table import NO_PARENT, Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.custom import CustomCriterion
+from dagsmith.criteria.independence.bound import BoundTest
+from dagsmith.criteria.independence.settings import Oracle, TestLike, resolve_test
 from dagsmith.criteria.scorer import local_score
 from dagsmith.criteria.scores import Score, ScoreFunction, resolve_score
 from dagsmith.data.matrix import to_matrix
@@ -31,6 +34,8 @@ class ScoreOptions:
     score: ScoreLike = None
     iss: float | None = None
     edge_penalty: float | None = None
+    test: TestLike = None
+    alpha: float | None = None
 
 
 class Objective(ABC):
@@ -56,6 +61,10 @@ class Objective(ABC):
     def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
         """What a user should know of the scores."""
 
+    def test(self) -> tuple[BoundTest, str]:
+        """What a constraint-based algorithm asks, and its description."""
+        raise NotImplementedError
+
     def total(self, parents: Parents) -> float:
         return math.fsum(self.local(child, members) for child, members in enumerate(parents))
 
@@ -65,9 +74,6 @@ class Objective(ABC):
 
     def parents_in(self, graph: Graph) -> Parents:
         """The numbered form of a DAG. A variable that it lacks has no parents."""
-        if graph.edges:
-            one, other = graph.edges[0]
-            raise InputError(f"the graph must be a DAG, but {one} -- {other} has no direction")
         joined = {name for arc in graph.arcs for name in arc}
         self._check_names(
             node for node in graph.nodes if node in joined or node not in self.ignored
@@ -85,7 +91,7 @@ class Objective(ABC):
 
 class DataObjective(Objective):
     def __init__(self, table: Table, options: ScoreOptions) -> None:
-        self._table_notes = table.notes
+        self._table_notes, self._options = table.notes, options
         self._matrix = to_matrix(table)
         self._score = resolve_score(
             options.score, self._matrix, iss=options.iss, edge_penalty=options.edge_penalty
@@ -110,6 +116,35 @@ class DataObjective(Objective):
 
     def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
         return self._table_notes + self.criterion.notes
+
+    def test(self) -> tuple[BoundTest, str]:
+        options = self._options
+        settings = resolve_test(options.test, self._matrix, alpha=options.alpha, iss=options.iss)
+        return settings.bind(self._matrix), settings.description
+
+
+class OracleObjective(Objective):
+    """A graph to ask, and no data: nothing has a score."""
+
+    score_name = description = "none"
+
+    def __init__(self, oracle: Oracle, options: ScoreOptions) -> None:
+        if options != ScoreOptions():
+            raise InputError("an oracle in place of data takes no score and no test")
+        self._oracle, self.nodes = oracle, oracle.graph.nodes
+        self.names = tuple(sorted(self.nodes))
+
+    def source(self, rules: ParentRules) -> Criterion:
+        return CustomCriterion(self.names, lambda *_: 0.0, 0.0)
+
+    def local(self, child: int, parents: Sequence[int]) -> float:
+        return -math.inf
+
+    def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
+        return ()
+
+    def test(self) -> tuple[BoundTest, str]:
+        return self._oracle.bind_names(self.names), self._oracle.description
 
 
 class ListedObjective(Objective):
@@ -151,7 +186,9 @@ class ListedObjective(Objective):
         )
 
 
-def objective_of(source: Table | ScoreTable, options: ScoreOptions) -> Objective:
+def objective_of(source: Table | ScoreTable | Oracle, options: ScoreOptions) -> Objective:
+    if isinstance(source, Oracle):
+        return OracleObjective(source, options)
     if isinstance(source, ScoreTable):
         return ListedObjective(source, options)
     return DataObjective(source, options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dagsmith.graph.graph import Graph
+from dagsmith.graph.pairs import Pair
 from dagsmith.runtime.run import Status
 from dagsmith.search.problem import Improvement
 
@@ -14,9 +15,11 @@ class Result:
     """The best network found, and how it was found. Higher scores are better."""
 
     graph: Graph
+    """A DAG, but for a constraint-based algorithm: that finds only the `cpdag`."""
     cpdag: Graph = field(repr=False)
     """`graph`, with an undirected edge where an equivalent network reverses the arc."""
-    score: float
+    score: float | None
+    """None only for a constraint-based result that has no finite score."""
     bound: float | None
     """No network within `max_parents` and the knowledge scores above this, if it is known."""
     max_parents: int | None
@@ -24,18 +27,24 @@ class Result:
     seconds: float
     """Wall time of scoring and search, without reading and compilation."""
     calls: int
-    """How many times a family was scored."""
+    """How many scores of families and results of tests the algorithm asked for."""
     trace: tuple[Improvement, ...] = field(repr=False)
     algorithm: str
     score_name: str
     score_description: str
     score_equivalent: bool = field(repr=False)
     """Whether equivalent networks are known to tie under the score."""
+    test_description: str | None = None
     notes: tuple[str, ...] = ()
     details: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
     """Counts that are particular to the algorithm."""
     inputs: tuple[Path, ...] = field(default=(), repr=False, compare=False)
     """The files that it was learnt from, which `write` will not replace."""
 
+    @property
+    def undetermined(self) -> tuple[Pair, ...]:
+        """The pairs that `graph` directs although an equivalent network does not agree."""
+        return () if self.graph.edges else self.cpdag.edges
+
     def _repr_svg_(self) -> str:
-        return self.graph.to_svg(self.cpdag.edges)
+        return self.graph.to_svg(self.undetermined)

@@ -53,6 +53,14 @@ def inlined(function: Function) -> Function:
     return _register(function, lambda *_: function, forceinline=True)
 
 
+def slicing(function: Function) -> Function:
+    """A one-line routine that returns part of an array, which Numba allows only if it is checked
+    as if it kept reference counts. It is then pasted into its caller, which keeps none."""
+    choose = functools.wraps(function)(lambda *_: function)
+    overload(function, jit_options={"_nrt": True}, inline="always")(choose)
+    return function
+
+
 def by_class(implementations: Mapping[type, Function]) -> Function:
     """A routine that picks its implementation by the NamedTuple class of its first argument."""
 

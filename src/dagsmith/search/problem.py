@@ -8,8 +8,10 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.independence.bound import BoundTest
 from dagsmith.knowledge.rules import LinearRule, ParentRules
 from dagsmith.runtime.clock import Clock
+from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 
 Parents = tuple[tuple[int, ...], ...]
@@ -37,6 +39,8 @@ class Problem:
     rules: ParentRules
     start: Parents | None = None
     seed: int = 0
+    names: tuple[str, ...] = ()
+    test: BoundTest | None = None
 
     @property
     def size(self) -> int:
@@ -109,14 +113,38 @@ class Incumbent:
         self.trace.append(Improvement(self.clock.seconds, self.score, self.bound))
 
     def count(self, calls: int) -> None:
-        """Record evaluations of the criterion: one for each family scored."""
+        """Record values asked of the criterion: one for each family's score or each test."""
         with self._lock:
             self.calls += calls
 
 
+class Traits(NamedTuple):
+    """What an algorithm may declare by attributes of these names."""
+
+    takes_linear: bool = False
+    takes_test: bool = False
+    takes_start: bool = True
+    takes_listed: bool = True  # Local scores in place of data.
+    finds_class: bool = False  # It sets `parents` to a member of the class, whatever its score.
+    default_score: str | None = None
+
+
+def traits_of(algorithm: object) -> Traits:
+    declared = (trait for trait in Traits._fields if hasattr(algorithm, trait))
+    return Traits(**{trait: getattr(algorithm, trait) for trait in declared})
+
+
+def require_room(run: Run, bytes_a_pair: int, size: int) -> None:
+    """Refuse a search whose matrices over all pairs of nodes would not fit."""
+    if not run.has_room(needed := bytes_a_pair * size**2):
+        raise InputError(
+            f"this algorithm needs {needed / 2**20:,.0f} MB for {size:,} variables, which is "
+            "more than the memory limit leaves; raise the limit, or use auto"
+        )
+
+
 class Algorithm(Protocol):
-    """Frozen settings that know how to search. One that obeys linear constraints says so by a
-    true `takes_linear`."""
+    """Frozen settings that know how to search, with any of the `Traits`."""
 
     name: ClassVar[str]
 

@@ -23,7 +23,7 @@ def summarise(result: Result) -> str:
     """The score, the search and the arcs, with those whose direction is open set apart."""
     graph = result.graph
     settled = set(result.cpdag.arcs)
-    joined = {node for arc in graph.arcs for node in arc}
+    joined = {node for pair in (*graph.arcs, *graph.edges) for node in pair}
     # Only a score under which equivalent networks tie lets us say what the data cannot tell.
     open_heading = (
         "Direction not determined by the data (an equivalent network reverses the arc and ties):"
@@ -34,6 +34,7 @@ def summarise(result: Result) -> str:
         aligned(_facts(result)),
         _section("Direction shared by all equivalent networks:", _arrows(result.cpdag.arcs)),
         _section(open_heading, _arrows([arc for arc in graph.arcs if arc not in settled])),
+        _section("Direction not determined by the tests:", _arrows(graph.edges, "--")),
         _section("Without arcs:", [(node,) for node in graph.nodes if node not in joined]),
     ]
     return "\n\n".join(filter(None, sections))
@@ -69,12 +70,15 @@ def _facts(result: Result) -> list[tuple[str, str]]:
     size = f"{counted(len(graph.nodes), 'node')}, {counted(len(graph.arcs), 'arc')}"
     ending = f"{_ENDINGS[result.status]} after {result.seconds:.2f} s"
     proof = "" if result.status == "optimal" else "; not proved optimal"
-    facts = [
-        ("Network", size + _limit(result.max_parents)),
-        ("Score", f"{result.score:.4f}  {result.score_description}; higher is better"),
-        ("Search", f"{result.algorithm}, {ending}{proof}"),
-    ]
-    if result.bound is not None and result.status != "optimal":
+    if graph.edges:
+        size += f", {counted(len(graph.edges), 'undirected edge')}"
+    facts = [("Network", size + _limit(result.max_parents))]
+    if result.score is not None:
+        facts.append(("Score", f"{result.score:.4f}  {result.score_description}; higher is better"))
+    if result.test_description is not None:
+        facts.append(("Test", result.test_description))
+    facts.append(("Search", f"{result.algorithm}, {ending}{proof}"))
+    if result.score is not None and result.bound is not None and result.status != "optimal":
         facts.append(("Bound", f"{result.bound:.4f}  {_gap(result.score, result.bound)}"))
     return facts
 
@@ -88,8 +92,8 @@ def _limit(max_parents: int | None) -> str:
     return "" if max_parents is None else f", at most {counted(max_parents, 'parent')} a node"
 
 
-def _arrows(arcs: Sequence[Pair]) -> list[tuple[str, str]]:
-    return [(parent, f"->  {child}") for parent, child in arcs]
+def _arrows(arcs: Sequence[Pair], mark: str = "->") -> list[tuple[str, str]]:
+    return [(parent, f"{mark}  {child}") for parent, child in arcs]
 
 
 def _section(heading: str, rows: Sequence[Sequence[str]]) -> str:

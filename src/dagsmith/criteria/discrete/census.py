@@ -97,6 +97,27 @@ def total_of(census: Census, prefix: Ints, last: int, configurations: float) -> 
 
 
 @inlined
+def tabulate(census: Census, prefix: Ints, last: int, cells: float, out: Longs) -> int:
+    """Count the prefix's cells by one more column, as `out[state * stride + cell]`.
+
+    The prefix's last column varies slowest, and `weight` has the cells' totals. Returns the
+    stride, or zero if the table is too large.
+    """
+    rows, states = census.rows, census.rows.arity[last]
+    if states > MOST_PACKED_STATES or cells > _MOST_CELLS or not _split_densely(census, prefix):
+        return 0
+    stride = _stride(int(cells))
+    for tile in range(0, int(cells), LANES):
+        rest, first = load(census.weight, tile), census.start[len(prefix)] + tile
+        for state in range(states - 1):
+            counts = _count(census, first, stride, rows.planes[rows.location[last] + state])
+            store(out, state * stride + tile, counts)
+            rest -= counts
+        store(out, (states - 1) * stride + tile, rest)
+    return stride
+
+
+@inlined
 def _stride(cells: int) -> int:
     return (cells + 2 * LANES - 1) // LANES * LANES
 

@@ -12,19 +12,19 @@ from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, pack_rows
 from dagsmith.criteria.discrete.terms import likelihood_table, new_terms
 from dagsmith.criteria.discrete.tiles import new_tiles
 from dagsmith.criteria.scorer import local_score
-from dagsmith.runtime.arrays import Ints
+from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.lanes import LANES
 
 _TELLING_COLUMNS = 32
 
 
 class DiscreteCriterion(Criterion):
-    def __init__(self, values: Ints, arities: Ints, formula: Formula) -> None:
-        super().__init__(len(arities))
+    def __init__(self, matrix: Matrix, formula: Formula) -> None:
+        super().__init__(len(matrix.names))
         self.formula = Formula(*map(float, formula))
-        self.arities = arities
-        self._row_count = values.shape[1]
-        self._rows = pack_rows(values, arities)
+        self.arities = matrix.arities
+        self._row_count = matrix.values.shape[1]
+        self._rows = matrix.derived(pack_rows)
         is_likelihood = formula.per_cell == formula.shared == 0
         self._table = likelihood_table(self._row_count) if is_likelihood else None
         self.best_fit = np.zeros(self.size)

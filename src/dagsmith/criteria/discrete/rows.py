@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Ints, Longs
 
 # Counting by bit sets costs a sweep per state, so a column with more is counted row by row.
@@ -25,8 +26,9 @@ class PackedRows(NamedTuple):
     shift: Longs
 
 
-def pack_rows(values: Ints, arities: Ints) -> PackedRows:
-    """Pack `values[column, row]`. The result does not depend on the order of the rows."""
+def pack_rows(matrix: Matrix) -> PackedRows:
+    """The result does not depend on the order of the rows."""
+    values, arities = matrix.values, matrix.arities
     by_row = np.ascontiguousarray(values.astype(np.min_scalar_type(arities.max())).T)
     as_records = by_row.view(f"V{by_row[0].nbytes}").ravel()
     _, distinct, weights = np.unique(as_records, return_index=True, return_counts=True)

@@ -1,0 +1,72 @@
+"""Restrict, then maximise: tests choose the pairs, and a score chooses the arcs among them."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.run import Run
+from dagsmith.search.greedy.tabu import Tabu
+from dagsmith.search.independence.algorithm import ConstraintBased
+from dagsmith.search.independence.neighbours import HitonPc, Mmpc
+from dagsmith.search.narrowing import search_within
+from dagsmith.search.problem import Algorithm, Incumbent, Problem, traits_of
+
+
+@dataclass(frozen=True)
+class Hybrid:
+    """Any constraint-based algorithm, and then any score-based one, by name or as settings."""
+
+    name: ClassVar[str] = "hybrid"
+    takes_test: ClassVar[bool] = True
+    takes_listed: ClassVar[bool] = False
+
+    restrict: ConstraintBased | str = field(default_factory=Mmpc)
+    maximise: Algorithm | str = "auto"
+
+    def __post_init__(self) -> None:
+        restrict, maximise = self._phases()
+        object.__setattr__(self, "restrict", restrict)
+        object.__setattr__(self, "maximise", maximise)
+
+    @property
+    def takes_linear(self) -> bool:
+        return traits_of(self.maximise).takes_linear
+
+    @property
+    def takes_start(self) -> bool:
+        return traits_of(self.maximise).takes_start
+
+    def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
+        restrict, maximise = self._phases()
+        skeleton = restrict.find_skeleton(problem, run, best)
+        run.check()
+        search_within(maximise, problem, skeleton.joined, "the skeleton", run, best)
+
+    def _phases(self) -> tuple[ConstraintBased, Algorithm]:
+        from dagsmith.search.registry import resolve_algorithm  # The registry lists the hybrids.
+
+        restrict, maximise = resolve_algorithm(self.restrict), resolve_algorithm(self.maximise)
+        if not isinstance(restrict, ConstraintBased):
+            raise InputError(f"restrict takes a constraint-based algorithm, not {restrict.name}")
+        if traits_of(maximise).takes_test:
+            raise InputError(f"maximise takes a score-based algorithm, not {maximise.name}")
+        return restrict, maximise
+
+
+@dataclass(frozen=True)
+class Mmhc(Hybrid):
+    """Max-min hill climbing, whose climb has a tabu list (Tsamardinos, Brown and Aliferis 2006)."""
+
+    name = "mmhc"
+
+    maximise: Algorithm | str = field(default_factory=Tabu)
+
+
+@dataclass(frozen=True)
+class Rsmax2(Hybrid):
+    """As in Scutari, Howell, Balding and Mackay (2014)."""
+
+    name = "rsmax2"
+
+    restrict: ConstraintBased | str = field(default_factory=HitonPc)
+    maximise: Algorithm | str = field(default_factory=Tabu)
