@@ -61,13 +61,16 @@ def slicing(function: Function) -> Function:
     return function
 
 
-def by_class(implementations: Mapping[type, Function]) -> Function:
+def by_class(implementations: Mapping[type, Function], *, is_inlined: bool = False) -> Function:
     """A routine that picks its implementation by the NamedTuple class of its first argument."""
 
     def method(*arguments: Any) -> Any:
         return implementations[type(arguments[0])](*arguments)
 
-    _register(method, lambda receiver, *_: implementations[receiver.instance_class])
+    def choose(receiver: Any, *_: Any) -> Function:
+        return implementations[receiver.instance_class]
+
+    _register(method, choose, forceinline=is_inlined)
     return cast(Function, method)
 
 

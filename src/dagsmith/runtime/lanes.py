@@ -8,16 +8,24 @@ contiguous, and nothing checks their bounds.
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.bits import instruction
 
 LANES = 16
 
 Lanes = Any
+
+
+def aligned_words(count: int) -> Longs:
+    """Zeros that start on a cache line. A load that straddles two lines costs double."""
+    room = np.zeros(count + 8, np.int64)
+    return room[-room.ctypes.data % 64 // 8 :][:count]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

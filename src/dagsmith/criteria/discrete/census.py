@@ -17,7 +17,17 @@ from dagsmith.criteria.discrete.terms import CELLS, Terms, find_table, lane_term
 from dagsmith.runtime.arrays import Floats, Ints, Longs
 from dagsmith.runtime.bits import popcount, widen
 from dagsmith.runtime.compile import inlined, routine
-from dagsmith.runtime.lanes import LANES, Lanes, lane_sum, load, popcounts, splat, store, zero_lanes
+from dagsmith.runtime.lanes import (
+    LANES,
+    Lanes,
+    aligned_words,
+    lane_sum,
+    load,
+    popcounts,
+    splat,
+    store,
+    zero_lanes,
+)
 
 _MOST_CELLS = 1024
 _MOST_WORDS = 2**22
@@ -54,8 +64,8 @@ def new_census(rows: PackedRows, terms: Terms, shared_prior: float) -> Census:
         split_by=np.full(levels, -1),
         cells=np.ones(levels, np.int64),
         start=np.zeros(levels, np.int64),
-        masks=np.zeros(room, np.int64),
-        weight=np.zeros(_MOST_CELLS + LANES, np.int64),
+        masks=aligned_words(room),
+        weight=aligned_words(_MOST_CELLS + LANES),
         weighed=np.full(2, -1),
         work=np.zeros(1),
     )

@@ -174,7 +174,7 @@ def _sum_column(
 ) -> None:
     """Fill the first lane of `lane_sums` for a column of many states, row by row."""
     partition, rows = scorer.partition, scorer.rows
-    codes = rows.codes[rows.location[scorer.tiles.columns[tile, 0]]]
+    codes = rows.codes[scorer.tiles.columns[tile, 0]]
     scorer.lane_sums[CELLS * LANES] = scorer.lane_sums[MARGINS * LANES] = 0.0
     for mixed in range(scorer.loaded[0].mixed):
         group = scorer.mixed_groups[mixed]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, PackedRows
+from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, Codes, PackedRows
 from dagsmith.runtime.arrays import Indices, Ints, Longs
 from dagsmith.runtime.bits import lowest_bit, popcount, widen
 from dagsmith.runtime.compile import inlined, routine
@@ -132,7 +132,7 @@ def _split_by_codes(
     column: int,
 ) -> int:
     """A counting sort that gives each slot an entry of its own."""
-    codes = rows.codes[rows.location[column]]
+    codes = rows.codes[column]
     first, last = partition.bounds[source, cell], partition.bounds[source, cell + 1]
     states = tally_states(partition, rows, source, first, last, codes, np.bool_(False))
     for place in range(states):
@@ -159,7 +159,7 @@ def tally_states(
     level: int,
     first: int,
     last: int,
-    codes: Ints,
+    codes: Codes,
     weighted: np.bool_,
 ) -> int:
     """Count a run of entries by state into `tally`; return how many states `seen` now lists."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Ints, Longs
@@ -10,18 +11,20 @@ from dagsmith.runtime.arrays import Ints, Longs
 # Counting by bit sets costs a sweep per state, so a column with more is counted row by row.
 MOST_PACKED_STATES = 24
 
+Codes = NDArray[np.uint16]
+
 
 class PackedRows(NamedTuple):
     """Rows laid out in slots, 64 to a word. Each slot of word w stands for 2**shift[w] rows.
 
-    A column with few states has a plane for each, from `planes[location[column]]` on. Any other
-    has its slots' states in `codes[location[column]]`.
+    `codes[column]` has the slots' states. A column with few states also has a plane for each,
+    from `planes[location[column]]` on.
     """
 
     arity: Longs
     location: Longs
     planes: Longs
-    codes: Ints
+    codes: Codes
     occupied: Longs
     shift: Longs
 
@@ -29,22 +32,35 @@ class PackedRows(NamedTuple):
 def pack_rows(matrix: Matrix) -> PackedRows:
     """The result does not depend on the order of the rows."""
     values, arities = matrix.values, matrix.arities
-    by_row = np.ascontiguousarray(values.astype(np.min_scalar_type(arities.max())).T)
-    as_records = by_row.view(f"V{by_row[0].nbytes}").ravel()
-    _, distinct, weights = np.unique(as_records, return_index=True, return_counts=True)
+    ranks = _row_ranks(values, arities)
+    weights = np.bincount(ranks)
+    distinct = np.empty(len(weights), np.int64)
+    distinct[ranks] = np.arange(len(ranks))
     slots, shift = _lay_out(weights)
-    by_slot = np.ascontiguousarray(by_row[distinct[slots]].T)
+    codes = values.astype(np.uint16).take(distinct[slots], axis=1)
     occupied = _to_words(slots >= 0)
 
-    packed = arities <= MOST_PACKED_STATES
-    plane_counts = np.where(packed, arities, 0)
-    location = np.where(packed, np.cumsum(plane_counts) - arities, np.cumsum(~packed) - 1)
+    plane_counts = np.where(arities <= MOST_PACKED_STATES, arities, 0)
+    location = np.cumsum(plane_counts) - plane_counts
     planes = np.empty((plane_counts.sum(), len(occupied)), np.int64)
     for state in range(plane_counts.max()):
         columns = plane_counts > state
-        planes[location[columns] + state] = _to_words(by_slot[columns] == state) & occupied
-    codes = by_slot[~packed].astype(np.int32)
+        planes[location[columns] + state] = _to_words(codes[columns] == state) & occupied
     return PackedRows(arities.astype(np.int64), location, planes, codes, occupied, shift)
+
+
+def _row_ranks(values: Ints, arities: Ints) -> Longs:
+    """Each row's place among the distinct rows, sorted a word's worth of columns at a time."""
+    keys, span = np.zeros(values.shape[1], np.int64), 1
+    for column, arity in zip(values, arities.tolist(), strict=True):
+        if span * arity >= 2**63:
+            seen, keys = np.unique(keys, return_inverse=True)
+            if (span := len(seen)) == len(keys):
+                return keys
+        keys *= arity
+        keys += column
+        span *= arity
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def _lay_out(weights: Longs) -> tuple[Longs, Longs]:

@@ -7,7 +7,7 @@ import numpy as np
 from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, PackedRows
 from dagsmith.runtime.arrays import Ints, Longs
 from dagsmith.runtime.compile import routine
-from dagsmith.runtime.lanes import LANES
+from dagsmith.runtime.lanes import LANES, aligned_words
 
 
 class Tiles(NamedTuple):
@@ -29,16 +29,13 @@ def new_tiles(rows: PackedRows) -> Tiles:
     packed = arities <= MOST_PACKED_STATES
     tiles = np.where(packed, -(-columns // LANES), columns)
     planes = (tiles * (arities - 1))[packed].sum()
-    room = np.zeros(planes * len(rows.occupied) * LANES + 8, np.int64)
-    # A load that straddles two cache lines costs double.
-    aligned = room[-room.ctypes.data % 64 // 8 :]
     most = tiles.sum()
     return Tiles(
         used=np.zeros(1, np.int64),
         columns=np.zeros((most, LANES), np.int32),
         width=np.zeros(most, np.int64),
         start=np.zeros(most, np.int64),
-        bits=aligned,
+        bits=aligned_words(planes * len(rows.occupied) * LANES),
     )
 
 

@@ -41,7 +41,7 @@ def is_dependent(tester: CorrelationTester, x: int, y: int, given: Ints) -> bool
     return side == ABOVE
 
 
-@routine
+@inlined
 def strength(tester: CorrelationTester) -> float:
     if tester.kind == STUDENT:
         log_p = log_correlation_tail(tester.outcome[STATISTIC] ** 2, tester.outcome[DF])

@@ -22,8 +22,15 @@ _MODULES = {
     matching.MatchingTester: matching,
     custom.CallbackTester: custom,
 }
-is_dependent: Any = by_class({kind: module.is_dependent for kind, module in _MODULES.items()})
-strength: Any = by_class({kind: module.strength for kind, module in _MODULES.items()})
+
+
+def _operation(name: str) -> Any:
+    # Passing a tester's many arrays would take longer than most tests.
+    return by_class({kind: getattr(home, name) for kind, home in _MODULES.items()}, is_inlined=True)
+
+
+is_dependent = _operation("is_dependent")
+strength = _operation("strength")
 
 
 @kernel

@@ -26,5 +26,6 @@ class Tabu:
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         climber = Climber(problem, run, best)
         climber.climb()
-        climber.wander(min(int(self.tenure), problem.size**2), int(self.patience))
+        # In a small network, a long tenure would bar every pair.
+        climber.wander(min(int(self.tenure), max(problem.size // 2, 1)), int(self.patience))
         climber.climb()  # A move that improves the best DAG may have been barred at the time.

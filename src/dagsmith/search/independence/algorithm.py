@@ -21,6 +21,7 @@ class ConstraintBased(ABC):
     takes_start: ClassVar[bool] = False
     takes_listed: ClassVar[bool] = False
     finds_class: ClassVar[bool] = True
+    _weighs_all_pairs: ClassVar[bool] = False
 
     max_given: int | None = field(default=None, kw_only=True)
 
@@ -37,7 +38,7 @@ class ConstraintBased(ABC):
         assert problem.test is not None
         skeleton = Skeleton(problem.test, problem.rules, self.max_given, run, best)
         with suppress(StoppedError):
-            skeleton.test_pairs()
+            skeleton.test_pairs(self._weighs_all_pairs)
             self.thin(skeleton)
         return skeleton
 

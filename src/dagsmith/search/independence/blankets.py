@@ -40,6 +40,7 @@ class GrowShrink(_ByBlankets):
 
     name = "gs"
     _growth = _FIRST_FOUND
+    _weighs_all_pairs = True  # It tries the nodes in the order of their marginal strength.
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def _next_member(
         if is_dependent(tester, node, widen(candidates[place]), sieve.pool[:count]):
             if growth == _FIRST_FOUND:
                 return place
-            found = strength(tester)
+            found = float(np.float32(strength(tester)))
             if found > most:
                 most, chosen = found, place
     return chosen

@@ -37,7 +37,7 @@ def find_colliders(skeleton: Skeleton, joined: Flags, best: Incumbent) -> list[C
                 questions.append([one, other, len(rest) + 1, *rest, middle])
     without, within = _strengths(skeleton, questions).reshape(-1, 2).T
     best.count(len(questions))
-    evidence = within - without
+    evidence = (within - without).astype(np.float32)
     holds = (without <= 0) & (within > 0) if RULE & 1 else without <= 0
     if RULE & 4:
         holds &= evidence > 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.criteria.independence.tester import Tester, is_dependent, strength
-from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
+from dagsmith.runtime.arrays import Flags, Ints, Longs
 from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.compile import inlined, routine, slicing
 
@@ -17,6 +17,7 @@ CALLS, SEPARATED = range(2)
 class Sieve(NamedTuple):
     """One thread's scratch space, around the marginal strengths that all threads share.
 
+    Strengths are kept in single precision, so that those which differ by rounding tie.
     A pair with infinite strength is known to be adjacent. Row r of `separated` is a node, the
     partner that it lost, the size of the separating set, and that set.
     """
@@ -29,7 +30,7 @@ class Sieve(NamedTuple):
     places: Longs  # Of the given nodes in the pool.
     given: Ints
     tried: Longs  # By partner: all subsets of so many leading members of the pool have failed.
-    weakest: Floats  # By partner: the least strength so far.
+    weakest: np.ndarray  # By partner: the least strength so far.
     separated: Ints
     counts: Longs
 
@@ -54,7 +55,7 @@ def new_sieve(marginal: np.ndarray, most_given: int, stop_flag: Longs) -> Sieve:
         places=np.zeros(MOST_GIVEN, np.int64),
         given=np.zeros(size, np.int32),
         tried=np.zeros(size, np.int64),
-        weakest=np.zeros(size),
+        weakest=np.zeros(size, np.float32),
         separated=np.zeros((size, 3 + MOST_GIVEN), np.int32),
         counts=np.zeros(2, np.int64),
     )

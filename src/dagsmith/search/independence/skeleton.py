@@ -54,9 +54,10 @@ class Skeleton:
         """The sizes that a non-empty separating set may have."""
         return range(1, min(self.most_given, MOST_GIVEN) + 1)
 
-    def test_pairs(self) -> None:
-        """Join the pairs that are dependent given nothing."""
-        self.each(range(self.size), _test_later_nodes, self.joined)
+    def test_pairs(self, weighs_all: bool) -> None:
+        """Join the pairs that are dependent given nothing. The strength of the others takes time
+        and is left at zero, unless it is asked for."""
+        self.each(range(self.size), _test_later_nodes, self.joined, weighs_all)
 
     def separate(self, due: Flags, pools: Flags, size: int, asked: Flags = NOTHING_ASKED) -> bool:
         """Test each node against its `due` partners, given the subsets of its pool.
@@ -94,15 +95,17 @@ class Skeleton:
 
 
 @kernel
-def _test_later_nodes(tester: Tester, sieve: Sieve, node: int, joined: Flags) -> None:
+def _test_later_nodes(
+    tester: Tester, sieve: Sieve, node: int, joined: Flags, weighs_all: bool
+) -> None:
     for other in range(node + 1, len(joined)):
         if sieve.marginal[node, other] < np.inf and not is_raised(sieve.stop_flag):
             sieve.counts[CALLS] += 1
-            joined[node, other] = joined[other, node] = is_dependent(
-                tester, node, other, sieve.given[:0]
-            )
-            found = min(strength(tester), _STRONGEST)
-            sieve.marginal[node, other] = sieve.marginal[other, node] = found
+            is_joined = is_dependent(tester, node, other, sieve.given[:0])
+            if is_joined or weighs_all:
+                joined[node, other] = joined[other, node] = is_joined
+                found = min(strength(tester), _STRONGEST)
+                sieve.marginal[node, other] = sieve.marginal[other, node] = found
 
 
 @kernel
@@ -118,5 +121,5 @@ def _separate(
 
 def smaller_side(pairs: Flags, sizes: Longs) -> Flags:
     """Each of the pairs in one row only: that of the node with the lesser size."""
-    rank = np.argsort(np.argsort(sizes, kind="stable"))
+    rank = np.argsort(np.argsort(sizes, kind="stable")).astype(np.int32)
     return pairs & (rank[:, None] < rank)
