@@ -9,6 +9,7 @@ import numpy as np
 
 from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.data.matrix import Matrix
+from dagsmith.graph.graph import Graph
 from dagsmith.knowledge.rules import ParentRules
 
 
@@ -122,3 +123,54 @@ def discrete_matrix(seed, arities, rows):
     columns = discrete_sample(seed, arities, rows)
     values = np.array(list(columns.values()), np.int32)
     return Matrix(tuple(columns), "discrete", values, np.array(arities, np.int32))
+
+
+def random_dag(seed, size, density):
+    generator = np.random.default_rng(seed)
+    names = [f"v{node:03}" for node in range(size)]
+    pairs = itertools.combinations(generator.permutation(names).tolist(), 2)
+    return Graph(names, [pair for pair in pairs if generator.random() < density])
+
+
+def is_acyclic(arcs):
+    left = set(arcs)
+    while left and (sources := {tail for tail, _ in left} - {head for _, head in left}):
+        left = {arc for arc in left if arc[0] not in sources}
+    return not left
+
+
+def v_structures(arcs):
+    return {
+        (frozenset((one, other)), child)
+        for (one, child), (other, same) in itertools.combinations(arcs, 2)
+        if child == same and (one, other) not in arcs and (other, one) not in arcs
+    }
+
+
+def directed_every_way(arcs, edges):
+    """Every DAG that has the arcs, and each edge in some direction."""
+    for chosen in itertools.product(*((edge, edge[::-1]) for edge in edges)):
+        if is_acyclic({*arcs, *chosen}):
+            yield {*arcs, *chosen}
+
+
+def one_move_away(arcs, names):
+    """The DAGs that differ by one added, removed or reversed arc."""
+    for arc in itertools.permutations(names, 2):
+        for changed in (arcs ^ {arc}, arcs ^ {arc, arc[::-1]}) if arc in arcs else [arcs | {arc}]:
+            if is_acyclic(changed):
+                yield changed
+
+
+def dag_scorer(columns):
+    """BIC as a function of the arcs."""
+    is_discrete = next(iter(columns.values())).dtype.kind == "i"
+    family = functools.cache(
+        functools.partial(discrete_score, "bic", columns)
+        if is_discrete
+        else functools.partial(gaussian_bic, columns)
+    )
+    return lambda arcs: sum(
+        family(child, tuple(sorted(tail for tail, head in arcs if head == child)))
+        for child in columns
+    )

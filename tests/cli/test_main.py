@@ -65,6 +65,31 @@ def test_candidates_then_learn(run_json, name):
     assert run_json("learn", name)["score"] == pytest.approx(-2415.3193, abs=1e-4)
 
 
+def test_a_partly_directed_result_is_a_graph_to_score_and_compare(run_json, capsys):
+    flags = ["--algorithm", "pc", "--test", "x2", "--alpha", "0.01", "--max-given", "2"]
+    learnt = run_json("learn", str(CASES / "t13_ties.csv"), *flags, "-o", "n.json", "-o", "n.csv")
+    assert (learnt["arcs"], learnt["edges"]) == ([], [["P", "Q"], ["Q", "R"]])
+    assert learnt["test_description"] == "x2 (alpha 0.01)"
+    assert run_json("score", str(CASES / "t13_ties.csv"), "n.csv")["score"] == learnt["score"]
+    assert run_json("compare", "n.json", "[P][R][Q|P:R]")["shd"] == 2
+    assert main(["learn", str(CASES / "t13_ties.csv"), *flags]) == 0
+    assert "P  --  Q" in capsys.readouterr().out
+
+
+def test_a_hybrid_hands_flags_to_its_parts(run_json, capsys):
+    flags = ["learn", DATA, "--algorithm", "hybrid", "--restrict", "gs", "--maximise", "hc"]
+    plain, restarted = run_json(*flags), run_json(*flags, "--restarts", "9", "--max-given", "9")
+    assert restarted["calls"] > plain["calls"]
+    assert main([*flags, "--order", "A"]) == 2
+    assert "hybrid has no --order" in capsys.readouterr().err
+
+
+def test_one_test(run_json):
+    alone, given = (run_json("test", DATA, "A", "B", *more) for more in ([], ["--given", "C"]))
+    assert (alone["df"], given["df"]) == (1, 2)
+    assert given["p_value"] < 0.001 < alone["p_value"]
+
+
 def test_describe(run_json):
     described = run_json("describe", DATA)
     first = {"name": "A", "kind": "discrete", "states": ["n", "y"], "missing": 0}

@@ -7,16 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dagsmith import Graph, cpdag
+from tests.twins import v_structures
 
 CASES = Path(__file__).parents[1] / "cases"
-
-
-def v_structures(arcs):
-    return {
-        (frozenset((one, other)), child)
-        for (one, child), (other, same) in combinations(arcs, 2)
-        if child == same and (one, other) not in arcs and (other, one) not in arcs
-    }
 
 
 def arcs_of_every_equivalent_dag(dag, require, forbid):

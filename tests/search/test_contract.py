@@ -1,5 +1,7 @@
 """What every algorithm promises. A new one joins by being in the registry."""
 
+import functools
+import math
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from dagsmith import Anneal, InputError
 from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.runtime.clock import Clock
 from dagsmith.search.order.metropolis import NEIGHBOURHOODS
+from dagsmith.search.problem import traits_of
 from dagsmith.search.registry import ALGORITHMS
 from tests import twins
 
@@ -38,12 +41,24 @@ FIGURE_1 = {
 }
 
 
-@pytest.fixture(params=SETTINGS)
-def learn(request):
-    def run(source, **options):
-        return dagsmith.learn(source, algorithm=SETTINGS[request.param], **options)
+# These stop at a local optimum, or use tests, and so promise no particular score.
+CLASSIC = ("dagsmith.search.greedy", "dagsmith.search.independence", "dagsmith.search.hybrid")
 
-    return run
+
+def learner(keeps):
+    """A fixture of `learn` with each algorithm whose settings it keeps."""
+
+    @pytest.fixture(params=[name for name, settings in SETTINGS.items() if keeps(settings)])
+    def fixture(request):
+        return functools.partial(dagsmith.learn, algorithm=SETTINGS[request.param])
+
+    return fixture
+
+
+learn = learner(lambda _: True)
+learn_from_start = learner(lambda settings: traits_of(settings).takes_start)
+learn_listed = learner(lambda settings: traits_of(settings).takes_listed)
+optimise = learner(lambda settings: not settings.__module__.startswith(CLASSIC))
 
 
 def rescored(kind, graph):
@@ -56,8 +71,12 @@ def rescored(kind, graph):
 @pytest.mark.parametrize("kind", DATA)
 @pytest.mark.parametrize("knowledge", [{}, KNOWLEDGE], ids=["free", "constrained"])
 def test_the_answer_is_an_obedient_dag_with_its_true_score(learn, kind, knowledge):
+    if knowledge and learn.keywords["algorithm"].name == "chow-liu":
+        with pytest.raises(InputError, match="one parent"):
+            learn(DATA[kind], **knowledge)
+        knowledge = knowledge | {"require": knowledge["require"][:2]}
     result = learn(DATA[kind], score="bic", **knowledge)
-    graph = result.graph
+    graph = dagsmith.consistent_extension(result.graph)
     place = {node: place for place, node in enumerate(graph.topological_order())}
     assert graph.nodes == tuple(DATA[kind])
     assert all(place[parent] < place[child] for parent, child in graph.arcs)
@@ -78,13 +97,23 @@ def test_threads_and_the_order_of_rows_and_columns_change_nothing(learn, kind):
     rows = generator.permutation(len(data["v000"]))
     shuffled = {name: data[name][rows] for name in generator.permutation(list(data)).tolist()}
     first, second = learn(data, seed=3, threads=1), learn(shuffled, seed=3, threads=3)
-    assert (first.graph.arcs, first.score) == (second.graph.arcs, second.score)
+    assert (first.graph.arcs, first.graph.edges) == (second.graph.arcs, second.graph.edges)
+    assert (first.score, first.calls) == (second.score, second.calls)
 
 
 @pytest.mark.parametrize("kind", DATA)
-def test_the_answer_is_no_worse_than_the_start(learn, kind):
+def test_the_answer_is_no_worse_than_the_start(learn_from_start, kind):
     start = dagsmith.learn(DATA[kind], score="bic")
-    assert learn(DATA[kind], score="bic", start=start).score >= start.score - 1e-7
+    assert learn_from_start(DATA[kind], score="bic", start=start).score >= start.score - 1e-7
+
+
+@pytest.mark.parametrize(
+    "case",
+    ["t01_constant_columns", "t06_collinear", "t07_more_columns_than_rows", "t20_one_column"],
+)
+def test_degenerate_tables_end_with_a_finite_score(learn, case):
+    result = learn(CASES / f"{case}.csv", max_parents=2)
+    assert math.isfinite(result.score)
 
 
 @pytest.mark.parametrize("gaussian", [False, True])
@@ -100,23 +129,36 @@ def test_it_stops_on_time(learn, gaussian):
     assert result.bound is None or result.bound >= result.score
 
 
-def test_the_example_of_lee_and_van_beek_costs_38_9(learn):
+def test_the_example_of_lee_and_van_beek_costs_38_9(optimise):
     families = [
         Families.of((-cost, [*map("ABCDE".index, members)]) for members, cost in sets.items())
         for sets in FIGURE_1.values()
     ]
-    assert learn(ScoreTable(tuple(FIGURE_1), tuple(families))).score == pytest.approx(-38.9)
+    assert optimise(ScoreTable(tuple(FIGURE_1), tuple(families))).score == pytest.approx(-38.9)
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_tiny_tables_are_solved_even_without_empty_sets(learn, seed):
+def test_tiny_tables_are_solved_even_without_empty_sets(optimise, seed):
     table = twins.random_table(seed, 1 + seed, empty_sets=seed % 2)
-    assert learn(table).score == pytest.approx(twins.optimum(twins.listed(table.families)))
+    assert optimise(table).score == pytest.approx(twins.optimum(twins.listed(table.families)))
 
 
-def test_a_table_with_no_acyclic_network_is_reported(learn):
+@pytest.mark.parametrize("seed", range(3))
+def test_only_listed_sets_are_used(learn_listed, seed):
+    table = twins.random_table(seed, 8, empty_sets=seed > 0)
+    if not seed and learn_listed.keywords["algorithm"].name in ("chow-liu", "k2"):
+        with pytest.raises(InputError, match="without parents"):
+            learn_listed(table)
+        return
+    result = learn_listed(table)
+    chosen = (tuple(map(table.names.index, result.graph.parents(name))) for name in table.names)
+    scores = map(dict.get, twins.listed(table.families), chosen)
+    assert result.score == pytest.approx(sum(scores))
+
+
+def test_a_table_with_no_acyclic_network_is_reported(optimise):
     with pytest.raises(InputError, match="no acyclic network"):
-        learn(CASES / "s03_no_dag.jkl")
+        optimise(CASES / "s03_no_dag.jkl")
 
 
 @pytest.mark.parametrize(
@@ -129,5 +171,5 @@ def test_a_table_with_no_acyclic_network_is_reported(learn):
         ("c00_data.csv", {"forbid": [("C", "D")]}, -2418.2952),
     ],
 )
-def test_small_cases_reach_their_known_optimum(learn, case, options, score):
-    assert learn(CASES / case, score="bic", **options).score == pytest.approx(score, abs=1e-4)
+def test_small_cases_reach_their_known_optimum(optimise, case, options, score):
+    assert optimise(CASES / case, score="bic", **options).score == pytest.approx(score, abs=1e-4)

@@ -1,7 +1,10 @@
 """Directing every edge without a new v-structure or a cycle (Dor and Tarsi 1992)."""
 
+import numpy as np
+
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pdag import Pdag, graph_from, pdag_of, toggle_direction
+from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.bitsets import count_outside, flip, has, list_members, meets
 from dagsmith.runtime.compile import inlined, kernel, routine
 from dagsmith.runtime.errors import InputError
@@ -17,7 +20,7 @@ def consistent_extension(graph: Graph, *, force: bool = False) -> Graph:
     if not graph.edges:
         return graph
     pdag = pdag_of(graph)
-    if extend(pdag) and not force:
+    if extend(pdag, np.arange(len(graph.nodes))) and not force:
         raise InputError(
             "the graph has no consistent extension: "
             "every way to direct its edges adds a cycle or a v-structure"
@@ -26,11 +29,12 @@ def consistent_extension(graph: Graph, *, force: bool = False) -> Graph:
 
 
 @kernel
-def extend(pdag: Pdag) -> int:
+def extend(pdag: Pdag, order: Longs) -> int:
     """Peel off sinks, and return how many of them had to be given a new v-structure.
 
     Such a sink is taken only when there is no other, and is the one that adds the fewest. If the
-    arcs form a cycle, edges are left and the count is above zero.
+    arcs form a cycle, edges are left and the count is above zero. Where there is a choice, arcs
+    tend to follow `order`.
     """
     size, left, forced = len(pdag.awake), pdag.spare, 0
     for node in range(size):
@@ -40,14 +44,15 @@ def extend(pdag: Pdag) -> int:
     remaining = size
     while remaining:
         before = remaining
-        for node in range(size - 1, -1, -1):
+        for place in range(size - 1, -1, -1):
+            node = order[place]
             if pdag.awake[node]:
                 pdag.awake[node] = False
                 if _harm(pdag, node) == 0:
                     _peel(pdag, node)
                     remaining -= 1
         if remaining == before:
-            sink = _least_harmful(pdag)
+            sink = _least_harmful(pdag, order)
             if _harm(pdag, sink) == _NO_SINK:
                 return forced + 1
             _peel(pdag, sink)
@@ -56,9 +61,9 @@ def extend(pdag: Pdag) -> int:
 
 
 @inlined
-def _least_harmful(pdag: Pdag) -> int:
+def _least_harmful(pdag: Pdag, order: Longs) -> int:
     least, sink = _NO_SINK, 0
-    for node in range(len(pdag.awake)):
+    for node in order:
         harm = _harm(pdag, node)
         if harm < least:
             least, sink = harm, node

@@ -11,7 +11,7 @@ from dagsmith.graph.branching import NO_PARENT, best_branching
 from dagsmith.runtime.bitsets import from_rows
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
-from dagsmith.search.greedy.gains import Gauges
+from dagsmith.search.greedy.gains import NO_FIRST_SET, Gauges
 from dagsmith.search.problem import TIE, Incumbent, Problem
 
 
@@ -31,9 +31,7 @@ class ChowLiu:
         gauges, gains = Gauges(problem, run, best), np.zeros((size, size))
         alone = gauges.measure_all(from_rows(required), gains)
         if not np.isfinite(alone).all():
-            raise InputError(
-                "chow-liu needs each node's score without parents, or with the required"
-            )
+            raise InputError(NO_FIRST_SET)
         # A pair that is exactly independent stays apart.
         gains -= TIE
         roots = np.zeros(size)

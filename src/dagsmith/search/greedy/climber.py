@@ -35,7 +35,6 @@ _FIRST_STEPS = 256
 _STEPS, _IDLE = range(2)
 # A climb may make a move that rounding has made to look like a gain.
 _CLIMBING_PATIENCE = 5
-DIRECTION = 0
 
 
 class _Walk(NamedTuple):

@@ -15,6 +15,11 @@ from dagsmith.runtime.compile import inlined, kernel, routine
 from dagsmith.runtime.run import PerThread, Run
 from dagsmith.search.problem import Incumbent, Problem, require_room
 
+NO_FIRST_SET = (
+    "this algorithm starts from each node's score without parents, or with the required ones, "
+    "and that is not listed"
+)
+
 _BYTES_A_PAIR = 12
 _NODES_A_TASK = 8
 

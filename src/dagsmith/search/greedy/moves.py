@@ -31,6 +31,7 @@ class Position(NamedTuple):
     local: Floats
     gains: Floats  # [child, other]
     ceiling: Floats
+    turns: Longs  # Among moves that tie, that of the child whose turn comes first is made.
     listed: Ints
     kept: Longs  # The parents in the best DAG that the present walk has met.
     kept_local: Floats
@@ -48,6 +49,8 @@ def new_position(dag: Pdag, local: Floats, gains: Floats) -> Position:
         local,
         gains,
         ceiling=np.full((2, size), np.inf),
+        # An arc whose two directions tie then leaves the node with the stronger best association.
+        turns=np.argsort(gains.max(axis=1).astype(np.float32), kind="stable"),
         listed=np.zeros(size, np.int32),
         kept=dag.parents.copy(),
         kept_local=local.copy(),
@@ -77,11 +80,11 @@ def is_legal(position: Position, kind: int, child: int, other: int) -> bool:
 def best_move(position: Position, floor: float, first: int) -> tuple[int, int, int]:
     """The kind, child and other node of the best legal move that gains more than `floor`.
 
-    Among ties, it is that of the first child, counting round from `first`.
+    The turns go round from `first`.
     """
     size, chosen = len(position.local), (NO_MOVE, NO_MOVE, NO_MOVE)
     for turn in range(size):
-        child = first + turn - (size if first + turn >= size else 0)
+        child = position.turns[first + turn - (size if first + turn >= size else 0)]
         for kind in range(2):
             if position.ceiling[kind, child] > floor:
                 other = _best_for(position, kind, child)

@@ -14,7 +14,7 @@ from dagsmith.runtime.bitsets import from_rows, pack, rows_of
 from dagsmith.runtime.errors import InputError, unknown_name
 from dagsmith.runtime.run import Run
 from dagsmith.search.auto import Auto
-from dagsmith.search.greedy.gains import Gauges, measure_family
+from dagsmith.search.greedy.gains import NO_FIRST_SET, Gauges, measure_family
 from dagsmith.search.greedy.hill_climbing import HillClimbing
 from dagsmith.search.narrowing import narrowed, search_within
 from dagsmith.search.problem import TIE, Incumbent, Problem
@@ -72,6 +72,8 @@ class K2Search(_GivenOrder):
 
         score = math.fsum(run.map(grow, range(problem.size)))
         gauges.report()
+        if score == -math.inf:
+            raise InputError(NO_FIRST_SET)
         best.offer(score, rows_of(parents))
 
 

@@ -16,7 +16,7 @@ class Tabu:
 
     name: ClassVar[str] = "tabu"
 
-    tenure: int = 10
+    tenure: int = 20
     patience: int = 100
 
     def __post_init__(self) -> None:

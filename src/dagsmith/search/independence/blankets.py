@@ -12,7 +12,7 @@ from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel, routine
 from dagsmith.search.independence.algorithm import ConstraintBased
 from dagsmith.search.independence.sieve import CALLS, Sieve, strongest_first
-from dagsmith.search.independence.skeleton import Skeleton, smaller_side
+from dagsmith.search.independence.skeleton import Skeleton
 
 _FIRST_FOUND, _STRONGEST, _INTERLEAVED = range(3)
 _NOBODY = -1
@@ -28,7 +28,7 @@ class _ByBlankets(ConstraintBased):
         blankets &= blankets.T
         blankets |= skeleton.marginal == np.inf
         skeleton.joined &= blankets
-        first = smaller_side(blankets, blankets.sum(axis=1))
+        first = skeleton.smaller_side(blankets)
         for size in skeleton.depths:
             if not skeleton.separate(skeleton.joined & first, blankets, size):
                 break

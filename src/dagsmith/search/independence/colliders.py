@@ -12,7 +12,6 @@ from dagsmith.search.independence.skeleton import Skeleton
 from dagsmith.search.problem import Incumbent
 
 _TESTS_A_TASK = 128
-RULE = 0
 
 
 class Collider(NamedTuple):
@@ -22,7 +21,8 @@ class Collider(NamedTuple):
 
 
 def find_colliders(skeleton: Skeleton, joined: Flags, best: Incumbent) -> list[Collider]:
-    """The unshielded colliders, the best attested first."""
+    """The common neighbours that are not in their pair's separating set. First comes the one that
+    makes its pair the most dependent when it is added to that set."""
     middles = defaultdict(list)
     for middle, row in enumerate(joined):
         for pair in combinations(np.flatnonzero(row).tolist(), 2):
@@ -30,18 +30,14 @@ def find_colliders(skeleton: Skeleton, joined: Flags, best: Incumbent) -> list[C
     suspects, questions = [], []
     for (one, other), given in _separating_sets(skeleton, joined, list(middles)).items():
         for middle in middles[one, other]:
-            if RULE & 2 or middle not in given:
-                rest = [node for node in given if node != middle]
+            if middle not in given:
                 suspects.append(Collider(one, other, middle))
-                questions.append([one, other, len(rest), *rest])
-                questions.append([one, other, len(rest) + 1, *rest, middle])
+                questions.append([one, other, len(given), *given])
+                questions.append([one, other, len(given) + 1, *given, middle])
     without, within = _strengths(skeleton, questions).reshape(-1, 2).T
     best.count(len(questions))
     evidence = (within - without).astype(np.float32)
-    holds = (without <= 0) & (within > 0) if RULE & 1 else without <= 0
-    if RULE & 4:
-        holds &= evidence > 0
-    return [suspects[row] for row in np.argsort(-evidence, kind="stable") if holds[row]]
+    return [suspects[row] for row in np.argsort(-evidence, kind="stable")]
 
 
 def _separating_sets(
@@ -54,7 +50,11 @@ def _separating_sets(
     found: dict[tuple[int, int], list[int]] = {(one, other): [] for one, other in alone}
     wanted |= wanted.T
     for rows in skeleton.separations:
-        for one, other, size, *given in rows[wanted[rows[:, 0], rows[:, 1]]].tolist():
+        rows = rows[wanted[rows[:, 0], rows[:, 1]]]
+        # Where both ends found a set, the smaller counts.
+        for one, other, size, *given in rows[
+            np.lexsort((skeleton.rank[rows[:, 0]], rows[:, 2]))
+        ].tolist():
             found.setdefault((min(one, other), max(one, other)), given[:size])
     return found
 

@@ -44,7 +44,8 @@ def orient(skeleton: Skeleton, problem: Problem, best: Incumbent) -> Parents:
     known = np.column_stack([tails, tails, heads])[ranked]
     dropped = _direct(pdag, descendants, known, True)
     overruled = _direct(pdag, descendants, np.array(colliders, np.int64).reshape(-1, 3), False)
-    best.details |= {"overruled_colliders": overruled, "forced_colliders": extend(pdag)}
+    forced = extend(pdag, np.argsort(skeleton.rank))
+    best.details |= {"overruled_colliders": overruled, "forced_colliders": forced}
     if dropped:
         best.notes.append(
             f"edges left out, as the knowledge lets them only close a cycle: {dropped}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dagsmith.search.independence.algorithm import ConstraintBased
-from dagsmith.search.independence.skeleton import Skeleton, smaller_side
+from dagsmith.search.independence.skeleton import Skeleton
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Pc(ConstraintBased):
         for size in skeleton.depths:
             neighbours = skeleton.joined.copy()
             # The end with fewer neighbours has fewer subsets, and so goes first.
-            first = smaller_side(neighbours, neighbours.sum(axis=1))
+            first = skeleton.smaller_side(neighbours)
             skeleton.separate(first, neighbours, size)
             skeleton.separate(skeleton.joined & ~first, neighbours, size, asked=neighbours)
             if skeleton.joined.sum(axis=1).max() <= size + 1:

@@ -1,6 +1,7 @@
 """The pairs that no test has separated yet, and the sets that separated the others."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -53,6 +54,18 @@ class Skeleton:
     def depths(self) -> range:
         """The sizes that a non-empty separating set may have."""
         return range(1, min(self.most_given, MOST_GIVEN) + 1)
+
+    @cached_property
+    def rank(self) -> Longs:
+        """Each node's place by its total marginal strength. Ties go by this, and not by names."""
+        is_counted = (self.marginal > 0) & (self.marginal < np.inf)
+        totals = self.marginal.sum(axis=1, dtype=float, where=is_counted).astype(np.float32)
+        return np.argsort(np.argsort(totals, kind="stable"))
+
+    def smaller_side(self, pairs: Flags) -> Flags:
+        """Each of the pairs in one row only: that of the node which is in fewer."""
+        place = np.argsort(np.lexsort((self.rank, pairs.sum(axis=1)))).astype(np.int32)
+        return pairs & (place[:, None] < place)
 
     def test_pairs(self, weighs_all: bool) -> None:
         """Join the pairs that are dependent given nothing. The strength of the others takes time
@@ -117,9 +130,3 @@ def _separate(
         sieve.tried[partner] = 0
     pool = strongest_first(sieve, node, pools[node], sieve.pool)
     sift(tester, sieve, Question(widen(node), pool, asked, np.bool_(False)), partners, size)
-
-
-def smaller_side(pairs: Flags, sizes: Longs) -> Flags:
-    """Each of the pairs in one row only: that of the node with the lesser size."""
-    rank = np.argsort(np.argsort(sizes, kind="stable")).astype(np.int32)
-    return pairs & (rank[:, None] < rank)

@@ -95,7 +95,9 @@ class _ClassWalk:
         take_stance(trial, operator.node, families[operator.row])
         if operator.other_row != END:
             take_stance(trial, operator.other, families[operator.other_row])
-        if extend(trial) or not change_arc(trial, self._scratch, operator.node, operator.other):
+        if extend(trial, np.arange(self._size)):
+            return False
+        if not change_arc(trial, self._scratch, operator.node, operator.other):
             return False
         changed = {
             node: local_score(self._gauges.criterion, node, self._listed(trial.parents[node]))

@@ -1,9 +1,10 @@
-"""How far our local scores are from those that R bnlearn gives."""
+"""How far our local scores, tests and distances are from those that R bnlearn gives."""
 
 import argparse
 import json
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import dagsmith
@@ -22,6 +23,24 @@ OURS = {
     "bge": "bge",
     "bge_issmu5_issw20": dagsmith.BGe(alpha_mu=5, alpha_w=20),
 }
+TESTS = {
+    "mi": "g2", "mi-adf": "g2-adf", "x2": "x2", "x2-adf": "x2-adf", "cor": "cor", "zf": "fisher-z",
+    "mi-g": "g2",
+}  # fmt: skip
+
+
+def differences_of_tests(
+    table: dagsmith.Table, recorded: list[dict]
+) -> Iterator[tuple[str, float]]:
+    """In the statistic, the degrees of freedom, and the p-value as a share of itself."""
+    for asked in recorded:
+        for name, theirs in asked["tests"].items():
+            ours = dagsmith.independence_test(
+                table, asked["x"], asked["y"], asked["z"], test=TESTS[name]
+            )
+            yield name, abs(ours.statistic - theirs["statistic"])
+            yield name, abs(ours.df - theirs["df"])
+            yield name, abs(ours.p_value - theirs["p_value"]) / max(theirs["p_value"], 1e-300)
 
 
 def main() -> None:
@@ -29,10 +48,16 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds bnlearn_values.json and its tables")
     folder = parser.parse_args().folder
     errors = defaultdict(list)
-    for dataset in json.loads((folder / "bnlearn_values.json").read_text())["datasets"].values():
+    recorded = json.loads((folder / "bnlearn_values.json").read_text())
+    for pair in recorded["dag_pairs"]:
+        graphs = (dagsmith.Graph(pair["nodes"], pair[side]) for side in ("dag_a", "dag_b"))
+        errors["shd"].append(abs(dagsmith.compare(*graphs).shd - pair["shd"]))
+    for dataset in recorded["datasets"].values():
         table = dagsmith.read_table(folder / dataset["file"])
         if len({column.kind for column in table.variables}) > 1:
             continue
+        for name, difference in differences_of_tests(table, dataset["ci_tests"]):
+            errors[name].append(difference)
         rows = dagsmith.describe(table).rows
         for family in dataset["local_scores"]:
             node, fitted = family["node"], len(family["parents"]) + 1
@@ -43,7 +68,7 @@ def main() -> None:
                     theirs += rows / 2 * math.log(rows / (rows - fitted)) - fitted / 2
                 ours = dagsmith.score(table, arcs, score=OURS[name]).local[node]
                 errors[name].append(abs(ours - theirs))
-    print_heading("Score", "Families", "Largest difference")
+    print_heading("bnlearn's name", "Values", "Largest difference")
     for name, found in sorted(errors.items()):
         print_row(name, len(found), f"{max(found):.1e}")
 
