@@ -49,13 +49,19 @@ def new_position(dag: Pdag, local: Floats, gains: Floats) -> Position:
         local,
         gains,
         ceiling=np.full((2, size), np.inf),
-        # An arc whose two directions tie then leaves the node with the stronger best association.
-        turns=np.argsort(gains.max(axis=1).astype(np.float32), kind="stable"),
+        turns=np.argsort(_mean_gains(gains), kind="stable"),
         listed=np.zeros(size, np.int32),
         kept=dag.parents.copy(),
         kept_local=local.copy(),
         is_changed=np.zeros(size, np.bool_),
     )
+
+
+def _mean_gains(gains: Floats) -> np.ndarray:
+    """An arc whose directions tie does best to leave the node with the stronger associations."""
+    is_gain = gains > TIE
+    totals = gains.sum(axis=1, where=is_gain)
+    return (totals / np.maximum(is_gain.sum(axis=1), 1)).astype(np.float32)
 
 
 @inlined
