@@ -7,8 +7,11 @@ if TYPE_CHECKING:
     from dagsmith.api.candidates import candidate_sets as candidate_sets
     from dagsmith.api.describe import describe as describe
     from dagsmith.api.graphs import compare as compare
+    from dagsmith.api.graphs import independences as independences
     from dagsmith.api.independence import independence_test as independence_test
     from dagsmith.api.learn import learn as learn
+    from dagsmith.api.many import arc_posteriors as arc_posteriors
+    from dagsmith.api.many import enumerate_networks as enumerate_networks
     from dagsmith.api.score import score as score
     from dagsmith.candidates.table import ScoreTable as ScoreTable
     from dagsmith.criteria.independence.settings import G2 as G2
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
     from dagsmith.formats.knowledge_file import read_knowledge as read_knowledge
     from dagsmith.formats.output import write as write
     from dagsmith.formats.scores import read_scores as read_scores
+    from dagsmith.graph.averaging import ArcProbabilities as ArcProbabilities
     from dagsmith.graph.equivalence import apply_meek_rules as apply_meek_rules
     from dagsmith.graph.equivalence import cpdag as cpdag
     from dagsmith.graph.extension import consistent_extension as consistent_extension
@@ -75,9 +79,10 @@ else:
     _EXPORTS = {
         "api.candidates": ["candidate_sets"],
         "api.describe": ["describe"],
-        "api.graphs": ["compare"],
+        "api.graphs": ["compare", "independences"],
         "api.independence": ["independence_test"],
         "api.learn": ["learn"],
+        "api.many": ["arc_posteriors", "enumerate_networks"],
         "api.score": ["score"],
         "candidates.table": ["ScoreTable"],
         "criteria.independence.settings": [
@@ -105,6 +110,7 @@ else:
         "formats.knowledge_file": ["read_knowledge"],
         "formats.output": ["write"],
         "formats.scores": ["read_scores"],
+        "graph.averaging": ["ArcProbabilities"],
         "graph.equivalence": ["apply_meek_rules", "cpdag"],
         "graph.extension": ["consistent_extension"],
         "graph.graph": ["Graph"],

@@ -13,7 +13,12 @@ def test_reads_a_file_saved_on_windows(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('tiers = [["A"], ["B"]]', "'tiers' is not supported"),
+        ('tiers = ["A", "B"]', "each tier must be a list"),
+        ('tiers = [["A"], ["B", "A"]]', "'A' is in more than one tier"),
+        ('independent = [{ x = "A", y = "B", givn = "C" }]', "did you mean 'given'"),
+        ('independent = [{ x = "A" }]', "has x, y and perhaps given"),
+        ('polytree = "yes"', "true or false"),
+        ("parent_limits = { A = -1 }", "parent limit of 'A'"),
         ('required = [["A", "B"]]', "did you mean 'require'"),
         ('require = ["A", "B"]', "list of pairs"),
         ("require = 3", "list of pairs"),

@@ -14,6 +14,7 @@ CASES = Path(__file__).parents[1] / "cases"
     [
         ("c01_required_and_forbidden", "A -> C is forbidden"),
         ("c02_required_cycle", "A -> B -> C -> A"),
+        ("c03_path_against_tiers", "D -> E -> A"),
         ("c04_too_many_required", "C has 3 parents and the limit is 2"),
         ("c05_unknown_name", "'a'; did you mean 'A'"),
     ],
@@ -24,8 +25,40 @@ def test_contradictions_are_named(name, message):
         Knowledge(
             require=case.get("required", ()),
             forbid=case.get("forbidden", ()),
+            tiers=case.get("tiers", ()),
             max_parents=case.get("max_parents"),
         ).rules("ABCDE")
+
+
+@pytest.mark.parametrize(
+    ("statements", "culprits"),
+    [
+        (
+            {"ancestor": ["AB"], "before": ["BC"], "require": ["CA"]},
+            ["A is an ancestor of B", "B is before C", "C -> A is required"],
+        ),
+        (
+            {"ancestor": ["AB"], "require": ["BC"], "not_ancestor": ["AC"]},
+            ["A is an ancestor of B", "B -> C is required", "A is no ancestor of C"],
+        ),
+        ({"ancestor": ["BA"], "tiers": ["A", "B"]}, ["B is an ancestor of A", "tier"]),
+        (
+            {"ancestor": ["CA", "CB"], "independent": ["AB"]},
+            ["C is an ancestor of B", "independent"],
+        ),
+        ({"adjacent": ["AB"], "forbid": ["AB", "BA"]}, ["A is adjacent to B", "are forbidden"]),
+        (
+            {"adjacent": ["AB"], "independent": ["BAC"]},
+            ["adjacent", "B is independent of A given C"],
+        ),
+        ({"require": ["AC", "BC"], "independent": ["ABC"]}, ["independent", "A -> C, B -> C"]),
+        ({"ancestor": ["AB"], "forbid": ["AB", "CB"]}, ["A is an ancestor of B", "no path"]),
+    ],
+)
+def test_clashing_statements_are_listed_before_any_search(statements, culprits):
+    with pytest.raises(InputError) as caught:
+        Knowledge(**{kind: [*map(tuple, each)] for kind, each in statements.items()}).rules("ABC")
+    assert all(culprit in str(caught.value) for culprit in culprits)
 
 
 @pytest.mark.parametrize("limit", [-1, 1.5, True, "2"])

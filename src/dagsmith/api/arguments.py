@@ -9,16 +9,19 @@ from typing import Any
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.data.table import Table
 from dagsmith.formats import model_string
-from dagsmith.formats.graphs import graph_of, read_graph
+from dagsmith.formats.graphs import read_graph
 from dagsmith.formats.knowledge_file import read_knowledge
 from dagsmith.formats.scores import SCORE_READERS, read_scores
+from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
-from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.knowledge.knowledge import Knowledge
+from dagsmith.knowledge.statements import Arcs, Statements
+from dagsmith.learning.networks import Listed
 from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import FilePath, format_suffix
 
-GraphLike = Graph | Result | FilePath | Arcs
+GraphLike = Graph | Result | Consensus | Listed | FilePath | Arcs
 
 
 def _holds_scores(source: Any) -> bool:
@@ -53,8 +56,10 @@ def source_reader(
 
 def as_graph(given: GraphLike) -> Graph:
     """From a graph, a result, a model string, a file, or (parent, child) pairs."""
-    if isinstance(given, Graph | Result):
-        return graph_of(given)
+    if isinstance(given, Graph):
+        return given
+    if isinstance(given, Result | Consensus | Listed):
+        return given.graph
     if _is_model_string(given):
         return model_string.parse(str(given))
     if isinstance(given, str | PathLike):
@@ -62,10 +67,8 @@ def as_graph(given: GraphLike) -> Graph:
     return Graph(arcs=given)
 
 
-def gather_knowledge(
-    knowledge: Knowledge | FilePath | None, require: Arcs, forbid: Arcs, max_parents: int | None
-) -> Knowledge:
-    stated = Knowledge(require=require, forbid=forbid, max_parents=max_parents)
+def gather_knowledge(knowledge: Knowledge | FilePath | None, statements: Statements) -> Knowledge:
+    stated = Knowledge(**statements)
     if knowledge is None:
         return stated
     if isinstance(knowledge, str | PathLike):

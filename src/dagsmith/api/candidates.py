@@ -1,11 +1,12 @@
 """Listing the parent sets worth searching over."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from dagsmith.api.arguments import gather_knowledge, source_reader
 from dagsmith.data.table import Table
-from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.knowledge.knowledge import Knowledge
+from dagsmith.knowledge.statements import Statements
 from dagsmith.learning.objective import DataObjective, ScoreLike, ScoreOptions
 from dagsmith.learning.tabulate import CandidateSets, tabulate
 from dagsmith.runtime.errors import InputError, check_count
@@ -20,9 +21,6 @@ def candidate_sets(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
-    max_parents: int | None = None,
-    require: Arcs = (),
-    forbid: Arcs = (),
     knowledge: Knowledge | FilePath | None = None,
     time_limit: float | None = None,
     seed: int = 0,
@@ -31,6 +29,7 @@ def candidate_sets(
     discrete: Iterable[str] = (),
     continuous: Iterable[str] = (),
     all_discrete: bool = False,
+    **statements: Unpack[Statements],
 ) -> CandidateSets:
     """Score every parent set that no subset beats, or about `budget` good ones per variable.
 
@@ -42,7 +41,7 @@ def candidate_sets(
         check_count("the budget", budget, least=1)
     read = source_reader(data, header, discrete, continuous, all_discrete)
     run = Run(time_limit, threads)
-    known = gather_knowledge(knowledge, require, forbid, max_parents)
+    known = gather_knowledge(knowledge, statements)
     table = read()
     if not isinstance(table, Table):
         raise InputError("candidate sets are computed from data, and these are local scores")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from dagsmith.api.arguments import (
     GraphLike,
@@ -14,7 +14,8 @@ from dagsmith.api.arguments import (
 from dagsmith.criteria.independence.settings import Oracle, TestLike
 from dagsmith.data.table import Table
 from dagsmith.graph.extension import consistent_extension
-from dagsmith.knowledge.knowledge import Arcs, Knowledge
+from dagsmith.knowledge.knowledge import Knowledge
+from dagsmith.knowledge.statements import Statements
 from dagsmith.learning.driver import Callback, find_network
 from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
 from dagsmith.learning.result import Result
@@ -34,10 +35,8 @@ def learn(
     edge_penalty: float | None = None,
     test: TestLike = None,
     alpha: float | None = None,
-    max_parents: int | None = None,
-    require: Arcs = (),
-    forbid: Arcs = (),
     knowledge: Knowledge | FilePath | None = None,
+    knowledge_cost: bool = False,
     start: GraphLike | None = None,
     time_limit: float | None = None,
     memory_limit: float | str | None = None,
@@ -48,6 +47,7 @@ def learn(
     discrete: Iterable[str] = (),
     continuous: Iterable[str] = (),
     all_discrete: bool = False,
+    **statements: Unpack[Statements],
 ) -> Result:
     """Search for the network with the highest score. Ctrl-C returns the best so far.
 
@@ -61,10 +61,8 @@ def learn(
         test: For the algorithms that use one: a name, settings such as `G2(adjusted=True)`, or a
             function. None suits it to the data.
         alpha: The test's level of significance.
-        max_parents: The most parents that any node may have.
-        require: (parent, child) arcs that the network must have.
-        forbid: (parent, child) arcs that it must not have.
-        knowledge: A Knowledge or a TOML file, which holds as well as the three above.
+        knowledge: A Knowledge or a TOML file.
+        knowledge_cost: Whether to search without the knowledge too, in half of the time.
         start: A graph to improve on.
         time_limit: Seconds from this call. Without one, the search does a fixed amount of work.
         memory_limit: Megabytes, or a text such as "2G", that a proof may let the process reach.
@@ -74,6 +72,8 @@ def learn(
         callback: Called on this thread with the `seconds`, `score` and `bound` of each
             improvement. Returning True stops the search.
         header, discrete, continuous, all_discrete: As for `read_table`.
+        statements: Keywords of `Knowledge`, such as `max_parents`, `require` and `forbid`. They
+            hold as well as `knowledge`.
     """
     check_count("the seed", seed)
     read = source_reader(source, header, discrete, continuous, all_discrete)
@@ -82,7 +82,9 @@ def learn(
     if not traits.takes_test and (test is not None or alpha is not None):
         raise InputError(f"{settings.name} uses no test; choose an algorithm such as pc or mmhc")
     run = Run(time_limit, threads, memory_limit)
-    known = gather_knowledge(knowledge, require, forbid, max_parents)
+    if knowledge_cost and run.time_limit:
+        run.time_limit /= 2
+    known = gather_knowledge(knowledge, statements)
     first = None if start is None else consistent_extension(as_graph(start))
     given = source if isinstance(source, Oracle) else read()
     if score is None and iss is None and isinstance(given, Table):
@@ -91,4 +93,12 @@ def learn(
     result = find_network(
         objective, settings, known, run, start=first, seed=seed, callback=callback
     )
+    if knowledge_cost and result.status != "interrupted":
+        rest = run.time_limit and max(2 * run.time_limit - run.clock.seconds, 1e-3)
+        free = find_network(
+            objective, settings, Knowledge(max_parents=known.max_parents),
+            Run(rest, threads, memory_limit), start=result.graph if traits.takes_start else None,
+            seed=seed,
+        )  # fmt: skip
+        result = replace(result, score_without_knowledge=free.score)
     return replace(result, inputs=files_among(source, knowledge, start))

@@ -1,7 +1,7 @@
 """Every parent set that could be in an optimal network, found level by level.
 
-A set is kept if it beats all its subsets. It is open while some superset might be kept, and a
-set is scored only if all its subsets of one member fewer are open.
+A set is kept if it beats all its subsets, or comes within a given margin of that. It is open while
+some superset might be kept, and a set is scored only if all its subsets of one member fewer are.
 """
 
 import math
@@ -62,6 +62,7 @@ class _Work(NamedTuple):
     extended: Floats
     to_beat: Floats
     tolls: Tolls
+    margin: float
     most_calls: float
     counts: Longs
 
@@ -73,9 +74,10 @@ def enumerate_sets(
     stop_flag: Longs,
     most_calls: float = math.inf,
     tolls: Tolls = NO_TOLLS,
+    margin: float = 0.0,
 ) -> Enumeration:
     required = rules.required[child]
-    room = min(rules.parent_limit, criterion.parent_limit) - len(required)
+    room = min(rules.limit_of(child), criterion.parent_limit) - len(required)
     columns = np.flatnonzero(rules.optional_parents(child)).astype(np.int32)
     family = np.zeros(rules.size + 1, np.int32)
     family[: len(required)] = required
@@ -89,6 +91,7 @@ def enumerate_sets(
         extended,
         to_beat,
         tolls,
+        margin,
         most_calls,
         np.array([1, room <= 0]),
     )
@@ -143,7 +146,7 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
     load_family(scorer, work.child, work.family[:length])
     ceiling = superset_ceiling(scorer)
     is_priced_out = ceiling - toll_on(work.tolls, work.family[:length]) < work.tolls.floor
-    if ceiling <= pool.ceiling[row] + MARGIN or is_priced_out:
+    if ceiling <= pool.ceiling[row] + MARGIN - work.margin or is_priced_out:
         pool.ceiling[row] = _CLOSED
         return True
 
@@ -174,13 +177,18 @@ def _extend(pool: Pool, scorer: Scorer, work: _Work, row: int) -> bool:
         if to_beat == _CLOSED:
             continue
         work.counts[_CALLS] += 1
-        kept, is_last = score > to_beat + MARGIN, size + 1 == work.room
-        is_open = not (is_last and work.counts[_CUT]) and not is_futile(scorer, widen(column))
+        kept, is_last = score > to_beat + MARGIN - work.margin, size + 1 == work.room
+        is_open = not (is_last and work.counts[_CUT]) and not is_futile(
+            scorer, widen(column), work.margin
+        )
         work.counts[_CUT] |= is_last and (kept or is_open)
         if kept or (is_open and not is_last):
             work.family[length] = column
             added = add(pool, work.family[work.required : length + 1], score)
-            pool.beaten[added], pool.ceiling[added] = not kept, score if kept else to_beat
+            pool.beaten[added], pool.ceiling[added] = (
+                not kept,
+                max(score, to_beat) if kept else to_beat,
+            )
     return True
 
 

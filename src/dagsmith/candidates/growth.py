@@ -111,7 +111,9 @@ class GrowingTable:
 
     def _grow(self, child: int, predecessors: Flags, passes: int, stop_flag: Longs) -> Grown:
         required = self._rules.required[child]
-        room = max(min(self._rules.parent_limit, self._criterion.parent_limit) - len(required), 0)
+        room = max(
+            min(self._rules.limit_of(child), self._criterion.parent_limit) - len(required), 0
+        )
         columns = self._columns(child, predecessors[0])
         scorer = self._criterion.scorers.get()
         pool = self._pools.get(child) or self._first_pool(child)

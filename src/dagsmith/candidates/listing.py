@@ -5,7 +5,6 @@ from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from dagsmith.candidates.complete import Enumeration, enumerate_sets
-from dagsmith.candidates.guarded import enumerate_guarded
 from dagsmith.candidates.lattice.ascent import TooDearError, TooSparseError, list_together
 from dagsmith.candidates.table import Families
 from dagsmith.candidates.tolls import NO_TOLLS, Tolls
@@ -16,6 +15,7 @@ from dagsmith.runtime.run import Run
 
 # One node may take this many times its share of the budget, and the first few this much extra.
 _UNEVENNESS, _HEAD_START = 4, 0.15
+_ROUNDING, _BOUNDLESS = 1e-6, 1e300
 
 
 class Listing(NamedTuple):
@@ -24,13 +24,24 @@ class Listing(NamedTuple):
     table: tuple[Families, ...]
     max_parents: int | None = None
     calls: int = 0
+    bound: float = math.inf  # On the networks within the limit, if listing has shown one.
 
 
 def list_sets(
-    criterion: Criterion, rules: ParentRules, budget: float, run: Run, tolls: Sequence[Tolls] = ()
+    criterion: Criterion,
+    rules: ParentRules,
+    budget: float,
+    run: Run,
+    tolls: Sequence[Tolls] = (),
+    margin: float = 0.0,
 ) -> Generator[float, None, Listing | None]:
     """Yields the work of each step. Returns None as soon as the whole looks dearer than the
-    budget, or if a node has too many open sets to hold."""
+    budget, or if a node has too many open sets to hold.
+
+    With a `margin`, a set stays unless a subset beats it by more. Constant columns must then be
+    barred from every arc.
+    """
+    margin = min(margin + _ROUNDING, _BOUNDLESS) if margin else 0.0
     size, limit = rules.size, min(rules.parent_limit, criterion.parent_limit)
     choices = [int(rules.optional_parents(child).sum()) for child in range(size)]
     # Pruning hardly bites below three parents.
@@ -40,11 +51,11 @@ def list_sets(
     if (
         isinstance(criterion, DiscreteCriterion)
         and criterion.is_by_sets
-        and not (tolls or rules.linear)
+        and not tolls
         and sum(choices) > size * (size - 1) / 3
     ):
         try:
-            found = yield from list_together(criterion, rules, budget, run)
+            found = yield from list_together(criterion, rules, budget, run, margin)
         except TooDearError:
             return None
         except TooSparseError:
@@ -55,10 +66,8 @@ def list_sets(
 
     def one_node(child: int) -> Enumeration:
         most_calls = budget / cost * min(_UNEVENNESS / len(left), 1)
-        if rules.linear:
-            return enumerate_guarded(criterion, rules, child, run.stop_flag, most_calls)
         toll = tolls[child] if tolls else NO_TOLLS
-        return enumerate_sets(criterion, rules, child, run.stop_flag, most_calls, toll)
+        return enumerate_sets(criterion, rules, child, run.stop_flag, most_calls, toll, margin)
 
     done, work = 0, 0.0
     while done < len(left):

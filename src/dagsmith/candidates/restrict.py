@@ -21,11 +21,11 @@ def restrict(table: ScoreTable, rules: ParentRules) -> ScoreTable:
 def _obedient(families: Families, child: int, rules: ParentRules) -> Families:
     required, parents = rules.required[child], families.parents
     free = np.append(rules.optional_parents(child), True)  # NO_PARENT indexes the last entry.
-    if free.sum() == rules.size and parents.shape[1] <= rules.parent_limit:
+    if free.sum() == rules.size and parents.shape[1] <= rules.limit_of(child):
         return families
     free[list(required)] = True
     obeys = (
-        ((parents != NO_PARENT).sum(axis=1) <= rules.parent_limit)
+        ((parents != NO_PARENT).sum(axis=1) <= rules.limit_of(child))
         & (np.isin(parents, required).sum(axis=1) == len(required))
         & free[parents].all(axis=1)
     )

@@ -33,13 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--oracle", default=SUPPRESS, metavar="GRAPH", help="answer tests by d-separation in it")
     add("--start", default=SUPPRESS, metavar="GRAPH", help="a graph to improve on")
     add(
-        "--memory-limit",
+        "--knowledge-cost",
+        action="store_true",
         default=SUPPRESS,
-        metavar="SIZE",
-        help="such as 500M or 2G, for a proof (default: half of the free memory)",
+        help="also search without the knowledge, and report the difference",
     )
     add_settings(parser)
     shared.add_run_options(parser)
+    shared.add_memory_option(parser)
     shared.add_score_options(parser)
     shared.add_test_options(parser)
     shared.add_knowledge_options(parser)

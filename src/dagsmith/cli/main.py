@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import dagsmith
-from dagsmith.cli import candidates, compare, describe, learn, score, test
+from dagsmith.cli import candidates, compare, describe, enumerate, learn, posteriors, score, test
 from dagsmith.cli.terminal import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
 from dagsmith.runtime.errors import InputError
 
@@ -47,7 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="dagsmith", description=dagsmith.__doc__)
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (learn, score, test, compare, candidates, describe):
+    for module in (learn, enumerate, posteriors, score, test, compare, candidates, describe):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False

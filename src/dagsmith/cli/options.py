@@ -5,12 +5,39 @@ from typing import Any
 
 from dagsmith.cli.settings import FLAGS
 
-_FOR_THE_SHELL = {"run", "version", "json", "input", "graph", "output", "oracle", *FLAGS}
+_FOR_THE_SHELL = {
+    "run",
+    "version",
+    "json",
+    "input",
+    "graph",
+    "output",
+    "oracle",
+    "consensus",
+    "threshold",
+    "independences",
+    *FLAGS,
+}
+_PAIR_FLAGS = {
+    "--require": "A -> B is an arc",
+    "--forbid": "A -> B is no arc",
+    "--adjacent": "an arc joins them, in either direction",
+    "--not-adjacent": "no arc joins them",
+    "--ancestor": "a directed path leads from A to B",
+    "--not-ancestor": "none does",
+    "--before": "all such pairs hold in one topological order",
+}
 
 
 def keywords(options: Namespace) -> dict[str, Any]:
     """The options that were given, for the API, which alone knows their defaults."""
-    return {name: value for name, value in vars(options).items() if name not in _FOR_THE_SHELL}
+    given = {name: value for name, value in vars(options).items() if name not in _FOR_THE_SHELL}
+    if "independent" in given:
+        given["independent"] = [(each[:1], each[1:2], each[2:]) for each in given["independent"]]
+    if "parent_limits" in given:
+        limits = given["parent_limits"]
+        given["parent_limits"] = {name: int(k) if k.isdecimal() else k for name, k in limits}
+    return given
 
 
 def input_files(options: Namespace) -> list[str]:
@@ -60,14 +87,44 @@ def add_test_options(parser: ArgumentParser) -> None:
 
 def add_knowledge_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("knowledge", argument_default=SUPPRESS).add_argument
-    for flag, verb in (("--require", "must"), ("--forbid", "must not")):
-        add(flag, action="append", nargs=2, metavar=("A", "B"), help=f"A -> B {verb} be an arc")
+    add("--knowledge", metavar="FILE.toml", help="any of the following, from a file")
+    for flag, meaning in _PAIR_FLAGS.items():
+        add(flag, action="append", nargs=2, metavar=("A", "B"), help=meaning)
+    add(
+        "--tier",
+        dest="tiers",
+        action="append",
+        nargs="+",
+        metavar="NAME",
+        help="the next tier; no path leads from a later tier to an earlier one",
+    )
+    add("--independent", action="append", nargs="+", metavar="NAME", help="X Y, then those given")
+    add("--polytree", action="store_true", help="no cycle, even with directions ignored")
+    add("--chordal", action="store_true", help="no v-structure")
     add("--max-parents", type=int, metavar="K", help="the most parents of any node")
-    add("--knowledge", metavar="FILE.toml", help="the same three, from a file")
+    add(
+        "--parent-limit",
+        dest="parent_limits",
+        action="append",
+        nargs=2,
+        metavar=("NAME", "K"),
+        help="the most parents of one node",
+    )
+    add("--max-arcs", type=int, metavar="N", help="the most arcs in all")
 
 
-def add_run_options(parser: ArgumentParser) -> None:
+def add_memory_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--memory-limit",
+        default=SUPPRESS,
+        metavar="SIZE",
+        help="such as 500M or 2G (default: half of the free memory)",
+    )
+
+
+def add_run_options(parser: ArgumentParser, is_random: bool = True) -> None:
     add = parser.add_argument_group("running", argument_default=SUPPRESS).add_argument
     add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
-    add("--seed", type=int, metavar="N", help="of the random choices (default: 0)")
+    if is_random:
+        add("--seed", type=int, metavar="N", help="of the random choices (default: 0)")
     add("--threads", type=int, metavar="N", help="how many to use (default: one for each core)")

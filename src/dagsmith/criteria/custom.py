@@ -93,5 +93,5 @@ def superset_ceiling(scorer: CallbackScorer) -> float:
 
 
 @routine
-def is_futile(scorer: CallbackScorer, column: int) -> bool:
+def is_futile(scorer: CallbackScorer, column: int, margin: float) -> bool:
     return False

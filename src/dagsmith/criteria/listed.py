@@ -78,7 +78,7 @@ def superset_ceiling(scorer: ListedScorer) -> float:
 
 
 @routine
-def is_futile(scorer: ListedScorer, column: int) -> bool:
+def is_futile(scorer: ListedScorer, column: int, margin: float) -> bool:
     return False
 
 

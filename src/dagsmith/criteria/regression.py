@@ -180,7 +180,7 @@ def superset_ceiling(scorer: RegressionScorer) -> float:
 
 
 @routine
-def is_futile(scorer: RegressionScorer, column: int) -> bool:
+def is_futile(scorer: RegressionScorer, column: int, margin: float) -> bool:
     """No Gaussian extension can be ruled out before it is scored."""
     return False
 

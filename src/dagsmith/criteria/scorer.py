@@ -10,8 +10,9 @@ score_extensions(scorer, first, out)
 superset_ceiling(scorer) -> score
     A strict superset of the loaded parents scores at most this, or no more than a subset of its
     own.
-is_futile(scorer, column) -> bool
-    After a pass: this column improves neither the loaded parents nor any superset of them.
+is_futile(scorer, column, margin) -> bool
+    After a pass: this column is constant, or it lowers by at least `margin` the score of the
+    loaded parents and of every superset of them.
 """
 
 from collections.abc import Sequence

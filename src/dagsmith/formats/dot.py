@@ -12,22 +12,30 @@ _STYLE = (
     'fontcolor="#5b6675"]',
     'node [shape=box, style="rounded,filled", fillcolor="#e9f1fb", color="#3d6ba5", '
     'fontname="Helvetica", fontsize=12, fontcolor="#14263c", height=0.4, margin="0.16,0.06"]',
-    'edge [color="#33465e", penwidth=1.2, arrowsize=0.8]',
+    'edge [color="#33465e", penwidth=1.2, arrowsize=0.8, fontname="Helvetica", fontsize=9]',
 )
 _UNDETERMINED = 'style=dashed, color="#b5651d"'
 _LEGEND = r"\nDashed: an equivalent network has the arc reversed"
+_WEIGHTED_LEGEND = r"\nNumbers: the probability of an arc either way. Dashed: either way is likely"
 
 
 def spell(
-    graph: Graph, undetermined: Collection[Pair] = (), ids: Mapping[str, str] | None = None
+    graph: Graph,
+    undetermined: Collection[Pair] = (),
+    ids: Mapping[str, str] | None = None,
+    weights: Mapping[Pair, float] | None = None,
 ) -> str:
     """Arcs between `undetermined` pairs are dashed. Nodes go by name unless given `ids`."""
     ids = ids or {node: _identifier(node) for node in graph.nodes}
     dashed = {frozenset(pair) for pair in undetermined}
-    statements = [*_STYLE, f'label="{_LEGEND}"'] if dashed else [*_STYLE]
+    legend = _WEIGHTED_LEGEND if weights else _LEGEND if dashed else None
+    statements = [*_STYLE, f'label="{legend}"'] if legend else [*_STYLE]
     statements += [f"{ids[node]} [label={_label(node)}]" for node in graph.nodes]
     for arc in graph.arcs:
-        style = f" [{_UNDETERMINED}, arrowhead=empty]" if frozenset(arc) in dashed else ""
+        marks = [f"{_UNDETERMINED}, arrowhead=empty"] if frozenset(arc) in dashed else []
+        if weights:
+            marks.append(f'label=" {weights[arc]:.2f}", penwidth={0.4 + 2.2 * weights[arc]:.2f}')
+        style = f" [{', '.join(marks)}]" if marks else ""
         statements.append(f"{ids[arc[0]]} -> {ids[arc[1]]}{style}")
     for one, other in graph.edges:
         statements.append(f"{ids[one]} -> {ids[other]} [{_UNDETERMINED}, dir=none]")

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from dagsmith.formats.networks_json import consensus_fields
 from dagsmith.formats.versioned_json import spell_fields, versioned_object
+from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
 from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError
@@ -17,7 +19,9 @@ def parse(text: str) -> Graph:
     return Graph(fields.get("nodes"), fields["arcs"], fields.get("edges", ()))
 
 
-def spell(network: Graph | Result) -> str:
+def spell(network: Graph | Result | Consensus) -> str:
+    if isinstance(network, Consensus):
+        return spell_fields(consensus_fields(network))
     fields = _graph_fields(network) if isinstance(network, Graph) else _result_fields(network)
     return spell_fields(fields)
 
@@ -32,6 +36,8 @@ def _result_fields(result: Result) -> dict[str, Any]:
         "score": result.score,
         "score_name": result.score_name,
         "score_description": result.score_description,
+        "score_without_knowledge": result.score_without_knowledge,
+        "knowledge_cost": result.knowledge_cost,
         "test_description": result.test_description,
         "algorithm": result.algorithm,
         "bound": result.bound,

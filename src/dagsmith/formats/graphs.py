@@ -1,16 +1,17 @@
 """Reading and writing graph files, in the format that the extension names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from dagsmith.formats import arc_list, dot, graph_json, model_string, picture
 from dagsmith.formats.paths import choose_format, naming
+from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
 from dagsmith.learning.result import Result
 from dagsmith.runtime.files import FilePath, read_text
 
-Network = Graph | Result
+Network = Graph | Result | Consensus
 
 
 def graph_of(network: Network) -> Graph:
@@ -21,12 +22,16 @@ def _undetermined(network: Network) -> tuple[Pair, ...]:
     return () if isinstance(network, Graph) else network.undetermined
 
 
+def _weights(network: Network) -> Mapping[Pair, float] | None:
+    return network.weights if isinstance(network, Consensus) else None
+
+
 def _as_dot(network: Network) -> bytes:
-    return dot.spell(graph_of(network), _undetermined(network)).encode()
+    return dot.spell(graph_of(network), _undetermined(network), None, _weights(network)).encode()
 
 
 def _as_picture(image_format: str, network: Network) -> bytes:
-    return picture.draw(graph_of(network), _undetermined(network), image_format)
+    return picture.draw(graph_of(network), _undetermined(network), image_format, _weights(network))
 
 
 def _as_model_string(network: Network) -> bytes:

@@ -1,6 +1,6 @@
 """SVG, PNG and PDF drawings, by the Graphviz that pygraphviz bundles."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from dagsmith.formats import dot
 from dagsmith.graph.graph import Graph
@@ -11,12 +11,17 @@ _MOST_LAYERED_ARCS = 1000
 _PNG_SIZE = {"dpi": "144", "size": "40,40"}  # Inches at most, which bounds the memory.
 
 
-def draw(graph: Graph, undetermined: Collection[Pair], image_format: str) -> bytes:
+def draw(
+    graph: Graph,
+    undetermined: Collection[Pair],
+    image_format: str,
+    weights: Mapping[Pair, float] | None = None,
+) -> bytes:
     import pygraphviz
 
     # Graphviz copies identifiers into SVG with too little escaping, so names go in labels only.
     ids = {node: f"n{number}" for number, node in enumerate(graph.nodes)}
-    drawing = pygraphviz.AGraph(string=dot.spell(graph, undetermined, ids))
+    drawing = pygraphviz.AGraph(string=dot.spell(graph, undetermined, ids, weights))
     if image_format == "png":
         drawing.graph_attr.update(_PNG_SIZE)
     if len(graph.arcs) + len(graph.edges) <= _MOST_LAYERED_ARCS:

@@ -113,11 +113,13 @@ class Graph:
         converted.add_edges_from([*self.arcs, *self.edges, *(edge[::-1] for edge in self.edges)])
         return converted
 
-    def to_svg(self, undetermined: Collection[Pair] = ()) -> str:
-        """A drawing, with the arcs between `undetermined` pairs dashed."""
+    def to_svg(
+        self, undetermined: Collection[Pair] = (), weights: Mapping[Pair, float] | None = None
+    ) -> str:
+        """A drawing, with the arcs between `undetermined` pairs dashed, and any `weights` shown."""
         from dagsmith.formats.picture import draw
 
-        return draw(self, undetermined, "svg").decode()
+        return draw(self, undetermined, "svg", weights).decode()
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dagsmith.graph.extension import consistent_extension
 from dagsmith.graph.graph import Graph
+from dagsmith.graph.trails import open_trail
 from dagsmith.runtime.errors import InputError
 
 Nodes = str | Iterable[str]
@@ -15,19 +16,7 @@ def d_separated(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> bool:
     sources, targets, known = (_as_set(dag, nodes) for nodes in (x, y, given))
     if shared := sources & targets | (sources | targets) & known:
         raise InputError(f"{min(shared)!r} is in more than one of x, y and given")
-    # Shachter's Bayes ball: a visit is a node, and whether the ball came from a parent.
-    waiting = [(node, False) for node in sources]
-    seen = set(waiting)
-    while waiting:
-        node, is_from_parent = waiting.pop()
-        if node in targets:
-            return False
-        onward = set() if node in known else {(child, True) for child in dag.children(node)}
-        if (node in known) == is_from_parent:
-            onward.update((parent, False) for parent in dag.parents(node))
-        waiting += onward - seen
-        seen |= onward
-    return True
+    return not open_trail(dag.parents, dag.children, sources, targets, known)
 
 
 def markov_blanket(graph: Graph, node: str) -> tuple[str, ...]:

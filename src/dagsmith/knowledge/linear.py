@@ -1,7 +1,7 @@
 """Linear constraints on which arcs are present."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 
@@ -44,10 +44,6 @@ class Linear:
     def __str__(self) -> str:
         terms = " + ".join(f"{weight:g} [{spell_path(arc)}]" for arc, weight in self.weights)
         return f"{self.at_least:g} <= {terms or 0} <= {self.at_most:g}"
-
-    def holds(self, arcs: Collection[Pair]) -> bool:
-        total = math.fsum(weight for arc, weight in self.weights if arc in arcs)
-        return is_between(total, self.at_least, self.at_most)
 
 
 def is_between(total: float, at_least: float, at_most: float) -> bool:

@@ -1,47 +1,32 @@
 """Knowledge as the algorithms see it: by node number."""
 
-import math
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from dagsmith.knowledge.linear import is_between
+from dagsmith.knowledge.couplings import Coupling
 from dagsmith.runtime.arrays import Flags
 
-
-@dataclass(frozen=True)
-class LinearRule:
-    """The weights of the (parent, child) arcs that are present add up to within the limits."""
-
-    weights: tuple[tuple[tuple[int, int], float], ...]
-    at_least: float
-    at_most: float
-
-    def holds(self, parents: Sequence[Collection[int]]) -> bool:
-        present = (weight for (parent, child), weight in self.weights if parent in parents[child])
-        return is_between(math.fsum(present), self.at_least, self.at_most)
-
-    def guards(self, child: int) -> list[int]:
-        """The parents whose loss could break the rule."""
-        return [
-            parent
-            for (parent, target), weight in self.weights
-            if target == child and math.isfinite(self.at_least if weight > 0 else self.at_most)
-        ]
+ByNode = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
 class ParentRules:
-    """For each node, the parents that it must and must not have. Required arcs form no cycle.
+    """What each node's own parents must obey, and the `couplings` between nodes.
 
-    A search may narrow the arcs further, to those in `within[child, parent]`.
+    Required arcs form no cycle. Further arcs lie in `within[child, parent]`, if that is given.
+    A search over orders should put each node after its `earlier` ones, which helps to meet the
+    couplings. If `is_ordering`, that is all that they ask, no more and no less.
     """
 
-    required: tuple[tuple[int, ...], ...]
-    forbidden: tuple[tuple[int, ...], ...]
+    required: ByNode
+    forbidden: ByNode
     max_parents: int | None = None
-    linear: tuple[LinearRule, ...] = ()
+    limits: tuple[int, ...] = ()  # On the parents of each node, if any node has its own.
+    couplings: tuple[Coupling, ...] = ()
+    earlier: ByNode = ()
+    is_ordering: bool = True
     within: Flags | None = field(default=None, compare=False)
 
     @property
@@ -51,6 +36,13 @@ class ParentRules:
     @property
     def parent_limit(self) -> int:
         return self.size - 1 if self.max_parents is None else min(self.max_parents, self.size - 1)
+
+    @property
+    def is_hereditary(self) -> bool:
+        return all(coupling.is_hereditary for coupling in self.couplings)
+
+    def limit_of(self, child: int) -> int:
+        return min(self.parent_limit, self.limits[child]) if self.limits else self.parent_limit
 
     def optional_parents(self, child: int) -> Flags:
         """Which nodes a search is free to add to, or leave out of, the child's parents."""
@@ -65,3 +57,12 @@ class ParentRules:
             for parent in parents:
                 allowed[child, parent], allowed[parent, child] = True, False
         return allowed
+
+    def narrowed(self, allowed: Flags) -> Self:
+        return replace(self, within=allowed if self.within is None else allowed & self.within)
+
+    def uncoupled(self) -> Self:
+        """Without the couplings, unless they only order the nodes."""
+        if self.is_ordering:
+            return self
+        return replace(self, couplings=(), earlier=(), is_ordering=True)

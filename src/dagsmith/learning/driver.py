@@ -1,17 +1,26 @@
 """Running an algorithm under supervision, and checking its answer."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from dagsmith.graph.equivalence import cpdag
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.numbering import name_arcs
 from dagsmith.knowledge.knowledge import Knowledge
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.learning.objective import ListedObjective, Objective, OracleObjective
 from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
-from dagsmith.search.problem import Algorithm, Improvement, Incumbent, Parents, Problem, traits_of
+from dagsmith.search.problem import (
+    ORDERINGS,
+    Algorithm,
+    Improvement,
+    Incumbent,
+    Parents,
+    Problem,
+    traits_of,
+)
 
 Callback = Callable[[Improvement], bool | None]
 
@@ -29,8 +38,8 @@ def find_network(
     rules = objective.rules(knowledge)
     first = None if start is None else _starting_parents(start, objective, knowledge)
     traits = traits_of(algorithm)
-    _check_fit(algorithm, objective, knowledge, start)
-    best, test_description = Incumbent(rules.linear), None
+    _check_fit(algorithm, objective, rules, start)
+    best, test_description = Incumbent(rules.couplings), None
 
     def work() -> None:
         nonlocal test_description
@@ -49,19 +58,19 @@ def find_network(
     run.supervise(work, _reporter(best, run, callback))
     seconds = best.clock.seconds
     if best.parents is None:
-        raise _no_answer(run)
-    graph = _checked_graph(best.parents, objective, knowledge)
+        raise no_answer(run, rules)
+    graph = checked_graph(best.parents, objective, knowledge)
     limits = {rules.max_parents, objective.max_parents, best.max_parents}
     score = objective.total(best.parents)
-    bound = score if run.status == "optimal" else best.bound
-    equivalents = cpdag(graph, knowledge.require, knowledge.forbid)
+    bound = score if best.is_optimal else best.bound
+    equivalents = class_of(graph, knowledge, rules, objective.names)
     return Result(
         graph=equivalents if traits.finds_class else graph,
         cpdag=equivalents,
         score=score if math.isfinite(score) else None,
         bound=None if bound is None else max(bound, score),
         max_parents=min((limit for limit in limits if limit is not None), default=None),
-        status=run.status,
+        status="optimal" if best.is_optimal else run.status,
         seconds=seconds,
         calls=int(best.calls),
         trace=tuple(best.trace),
@@ -75,13 +84,31 @@ def find_network(
     )
 
 
+def class_of(dag: Graph, knowledge: Knowledge, rules: ParentRules, names: Sequence[str]) -> Graph:
+    """The CPDAG, where an arc stays directed if its reverse alone breaks a statement."""
+    barred = list(knowledge.forbid)
+    if rules.within is not None:
+        place = {name: node for node, name in enumerate(names)}
+        barred += [(two, one) for one, two in dag.arcs if not rules.within[place[one], place[two]]]
+    return cpdag(dag, knowledge.require, barred)
+
+
 def _check_fit(
-    algorithm: Algorithm, objective: Objective, knowledge: Knowledge, start: Graph | None
+    algorithm: Algorithm, objective: Objective, rules: ParentRules, start: Graph | None
 ) -> None:
     """Refuse by name whatever the algorithm would have to ignore."""
     name, traits = algorithm.name, traits_of(algorithm)
-    if knowledge.linear and not traits.takes_linear:
-        raise InputError(f"{name} cannot obey linear constraints; use ilp or auto")
+    kinds = {coupling.kind for coupling in rules.couplings}
+    if rules.limits:
+        kinds.add("parent_limits")
+    refused = kinds - traits.enforces
+    if traits.enforces == ORDERINGS and not (refused or rules.is_ordering):
+        refused = {"tiers together with before"}
+    if refused:
+        hint = " (it can if every variable is in a tier)" * ("tiers" in refused)
+        raise InputError(
+            f"{name} cannot enforce {', '.join(sorted(refused))}{hint}; use auto, ilp or anneal"
+        )
     if start is not None and not traits.takes_start:
         raise InputError(f"{name} takes no starting graph")
     if isinstance(objective, ListedObjective) and not traits.takes_listed:
@@ -111,17 +138,21 @@ def _reporter(best: Incumbent, run: Run, callback: Callback | None) -> Callable[
     return report
 
 
-def _no_answer(run: Run) -> BaseException:
+def no_answer(run: Run, rules: ParentRules) -> BaseException:
     if run.status == "interrupted":
         return KeyboardInterrupt()
     if run.status == "time_limit":
         return InputError("the time limit passed before any network was found")
     if run.status == "memory_limit":
         return InputError("the memory limit was reached before any network was found")
+    if rules.couplings:
+        return InputError(
+            "no network that obeys the knowledge was found; ilp can tell if there is one"
+        )
     return InputError("no network that obeys the knowledge has a finite score")
 
 
-def _checked_graph(parents: Parents, objective: Objective, knowledge: Knowledge) -> Graph:
+def checked_graph(parents: Parents, objective: Objective, knowledge: Knowledge) -> Graph:
     """A wrong answer is the algorithm's fault and not the input's, so it is no InputError."""
     try:
         graph = Graph(objective.nodes, name_arcs(parents, objective.names))

@@ -48,6 +48,7 @@ class Objective(ABC):
     equivalent = False
     max_parents: int | None = None
     ignored: frozenset[str] = frozenset()  # Columns that are no variables.
+    constants: frozenset[str] = frozenset()
 
     @abstractmethod
     def source(self, rules: ParentRules) -> Criterion | ScoreTable:
@@ -70,7 +71,18 @@ class Objective(ABC):
 
     def rules(self, knowledge: Knowledge) -> ParentRules:
         self._check_names(knowledge.names)
-        return knowledge.rules(self.names)
+        rules = knowledge.rules(self.names)
+        if rules.is_hereditary or not self.constants:
+            return rules
+        # A path through a constant would meet a statement at no cost, and mean nothing.
+        needed = {name for pair in (*knowledge.adjacent, *knowledge.ancestor) for name in pair}
+        for name in sorted(needed.intersection(self.constants)):
+            raise InputError(f"column {name!r} is constant, and so has no neighbours or ancestors")
+        return self.without_constants(rules)
+
+    def without_constants(self, rules: ParentRules) -> ParentRules:
+        varies = np.array([name not in self.constants for name in self.names])
+        return rules.narrowed(np.outer(varies, varies)) if self.constants else rules
 
     def parents_in(self, graph: Graph) -> Parents:
         """The numbered form of a DAG. A variable that it lacks has no parents."""
@@ -99,6 +111,7 @@ class DataObjective(Objective):
         self.nodes = tuple(column.name for column in table.variables)
         self.names = tuple(self._matrix.names)
         self.ignored = frozenset(column.name for column in table.columns) - set(self.nodes)
+        self.constants = frozenset(each.name for each in table.variables if len(each.states) == 1)
         self.score_name = self._score.name
         self.description = self._score.description
         self.equivalent = self._score.equivalent
@@ -178,12 +191,22 @@ class ListedObjective(Objective):
         return float(scores[rows].max(initial=-math.inf))
 
     def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
-        if not (knowledge.require or knowledge.linear):
+        if self.is_unpruned or (
+            not knowledge.require and knowledge.rules(self.names).is_hereditary
+        ):
             return ()
         return (
             "only the listed parent sets are allowed, and pruning may have dropped the best sets "
-            "that obey the knowledge; learning from the data avoids that",
+            "that obey the knowledge, so no proof reaches beyond the file; learning from the data "
+            "avoids that",
         )
+
+    @property
+    def is_unpruned(self) -> bool:
+        """Whether every node has all the sets up to the largest size listed."""
+        widest = max(families.parents.shape[1] for families in self._table.families)
+        full = sum(math.comb(len(self.names) - 1, size) for size in range(widest + 1))
+        return self.max_parents in (None, widest) and self._table.count == full * len(self.names)
 
 
 def objective_of(source: Table | ScoreTable | Oracle, options: ScoreOptions) -> Objective:

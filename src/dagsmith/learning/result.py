@@ -34,12 +34,20 @@ class Result:
     score_description: str
     score_equivalent: bool = field(repr=False)
     """Whether equivalent networks are known to tie under the score."""
+    score_without_knowledge: float | None = None
+    """The best found with only `max_parents` in force, if that was asked for."""
     test_description: str | None = None
     notes: tuple[str, ...] = ()
     details: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
     """Counts that are particular to the algorithm."""
     inputs: tuple[Path, ...] = field(default=(), repr=False, compare=False)
     """The files that it was learnt from, which `write` will not replace."""
+
+    @property
+    def knowledge_cost(self) -> float | None:
+        if self.score is None or self.score_without_knowledge is None:
+            return None
+        return self.score_without_knowledge - self.score
 
     @property
     def undetermined(self) -> tuple[Pair, ...]:

@@ -7,6 +7,7 @@ from dagsmith.candidates.table import ScoreTable
 from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.learning.objective import DataObjective
 from dagsmith.learning.renumber import renumber
+from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run, Status
 
 
@@ -22,6 +23,9 @@ def tabulate(
     objective: DataObjective, knowledge: Knowledge, run: Run, budget: int | None, seed: int
 ) -> CandidateSets:
     rules = objective.rules(knowledge)
+    if rules.couplings:
+        kinds = ", ".join(sorted({coupling.kind for coupling in rules.couplings}))
+        raise InputError(f"a table of parent sets cannot enforce {kinds}; give that to learn")
     built = []
     run.supervise(
         lambda: built.append(build_table(objective.criterion, rules, run, budget=budget, seed=seed))

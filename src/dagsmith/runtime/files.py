@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from dagsmith.runtime.errors import InputError
@@ -54,27 +55,29 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path), path)
 
 
-def write_whole(path: FilePath, content: bytes) -> None:
+def write_whole(path: FilePath, content: bytes | Iterable[bytes]) -> None:
     """Write a file whole or not at all, gzipped if its name ends in `.gz`."""
+    pieces = [content] if isinstance(content, bytes) else content
     if os.fspath(path).lower().endswith(".gz"):
-        content = gzip.compress(content, compresslevel=6, mtime=0)
+        pieces = (gzip.compress(piece, compresslevel=6, mtime=0) for piece in pieces)
     try:
         target = Path(path)
         if target.exists() and not target.is_file():
             # A pipe or a device must be written to, never replaced.
-            target.write_bytes(content)
+            with target.open("wb") as file:
+                file.writelines(pieces)
         else:
-            _replace(Path(os.path.realpath(target)), content)
+            _replace(Path(os.path.realpath(target)), pieces)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot write {path}: {_reason(error, path)}") from error
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
     # A rename is atomic only within one file system, so the draft lies beside the target.
     draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
         with draft.open("xb") as file:
-            file.write(content)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -1,26 +1,20 @@
 """The default algorithm."""
 
+import dataclasses
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import SECOND
-from dagsmith.search.exact import subsets
-from dagsmith.search.exact.astar import solve_by_astar
-from dagsmith.search.exact.dp import QUICK_SIZE, solve_by_subsets
+from dagsmith.search.exact.dp import QUICK_SIZE
 from dagsmith.search.exact.ilp.algorithm import Ilp
-from dagsmith.search.exact.lp.tree import branch_and_cut, solve_root
-from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.portfolio import Portfolio
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.exact.quickest import USUAL_SOLVING, solve_quickest
+from dagsmith.search.problem import EVERY_KIND, Incumbent, Problem
 
-_LISTING, _SOLVING = 8 * SECOND, 6 * SECOND
-_WIDEST_FOR_ASTAR = 44
-_ASTAR_TRIAL, _ASTAR_WORK = 0.15 * SECOND, 10 * SECOND
+_LISTING = 8 * SECOND
+_COUPLED_LISTING, _COUPLED_SOLVING = 30 * SECOND, 40 * SECOND
 
 
 @dataclass(frozen=True)
@@ -28,59 +22,16 @@ class Auto:
     """Annealing, and beside it an attempt at a proof."""
 
     name: ClassVar[str] = "auto"
-    takes_linear: ClassVar[bool] = True
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        if problem.rules.linear:
-            Ilp().search(problem, run, best)
+        if problem.rules.is_ordering:
+            portfolio = Portfolio(solve_quickest, _LISTING, USUAL_SOLVING, unaided=QUICK_SIZE)
         else:
-            Portfolio(_solve, _LISTING, _SOLVING, unaided=QUICK_SIZE).search(problem, run, best)
-
-
-def _solve(part: Part, run: Run) -> Iterator[float]:
-    """Dynamic programming takes a known time. The others go on while they look quicker.
-
-    A gap closes ever more slowly, so the recent pace gives the least that they could still need.
-    """
-    certain = subsets.work_for(part.size)
-    is_in_reach = certain < (0.7 * SECOND * run.time_limit if run.time_limit else 0.8 * _SOLVING)
-    spent, earlier_spent, earlier_gap = 0.0, 0.0, math.inf
-    for work in _solve_by_bounds(part, run) if part.size > QUICK_SIZE else ():
-        yield work
-        spent += work
-        if spent < 1.5 * earlier_spent:
-            continue
-        gap = part.cost - part.bound
-        needed = (spent - earlier_spent) * gap / max(earlier_gap - gap, TIE)
-        is_slower = spent > certain / 10 and max(needed, spent) > certain
-        if is_in_reach and is_slower and run.has_room(subsets.bytes_for(part.size)):
-            break
-        if run.time_limit is None and spent > SECOND and needed > 2 * _SOLVING and not is_in_reach:
-            return
-        earlier_spent, earlier_gap = spent, gap
-    if not part.is_solved:
-        yield from solve_by_subsets(part, run)
-
-
-def _solve_by_bounds(part: Part, run: Run) -> Iterator[float]:
-    """After the relaxation has pruned the sets, branch and cut and A* take turns.
-
-    A* wins where the relaxation prunes little and the nodes are few. It has a budget, since its
-    memory grows with its work.
-    """
-    root = yield from solve_root(part, run)
-    if root is None or part.is_solved:
-        return
-    tree, lead = branch_and_cut(part, root, run), 0.0
-    if part.size <= _WIDEST_FOR_ASTAR:
-        is_weak = root.alive.sum() > part.choices.real.sum() / 2
-        allowed = _ASTAR_WORK if is_weak else _ASTAR_TRIAL
-        for work in solve_by_astar(part, run, part.choices.take(np.flatnonzero(root.alive))):
-            yield work
-            lead, allowed = lead + work, allowed - work
-            while lead > 0 and not part.is_solved:
-                yield (work := next(tree, lead))
-                lead -= work
-            if allowed < 0:
-                break
-    yield from tree
+            most_work = _COUPLED_SOLVING if run.time_limit is None else math.inf
+            portfolio = dataclasses.replace(
+                Ilp().portfolio(problem.rules, best, most_work),
+                listing=_COUPLED_LISTING,
+                solving=3 * _COUPLED_SOLVING,
+            )
+        portfolio.search(problem, run, best)

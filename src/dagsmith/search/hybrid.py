@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+import numpy as np
+
+from dagsmith.knowledge.couplings import Block, Digraph
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 from dagsmith.search.greedy.tabu import Tabu
@@ -29,8 +33,8 @@ class Hybrid:
         object.__setattr__(self, "maximise", maximise)
 
     @property
-    def takes_linear(self) -> bool:
-        return traits_of(self.maximise).takes_linear
+    def enforces(self) -> frozenset[str]:
+        return traits_of(self.maximise).enforces
 
     @property
     def takes_start(self) -> bool:
@@ -40,6 +44,9 @@ class Hybrid:
         restrict, maximise = self._phases()
         skeleton = restrict.find_skeleton(problem, run, best)
         run.check()
+        # Tests may have parted a pair that the knowledge needs.
+        for tails, heads in needed_arcs(problem.rules):
+            skeleton.joined[np.ix_(list(heads), list(tails))] = True
         search_within(maximise, problem, skeleton.joined, "the skeleton", run, best)
 
     def _phases(self) -> tuple[ConstraintBased, Algorithm]:
@@ -51,6 +58,13 @@ class Hybrid:
         if traits_of(maximise).takes_test:
             raise InputError(f"maximise takes a score-based algorithm, not {maximise.name}")
         return restrict, maximise
+
+
+def needed_arcs(rules: ParentRules) -> list[Block]:
+    """The arcs that would directly meet what the required ones leave unmet."""
+    least = Digraph(rules.required)
+    breaches = (breach for coupling in rules.couplings for breach in coupling.breaches(least))
+    return [block for breach in breaches for block in breach.shortcuts or breach.absent]
 
 
 @dataclass(frozen=True)

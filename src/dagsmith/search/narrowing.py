@@ -13,7 +13,7 @@ class _Relay(Incumbent):
     """Passes on networks, but no bound: that would be taken to hold for all arcs."""
 
     def __init__(self, best: Incumbent, problem: Problem) -> None:
-        super().__init__(problem.rules.linear)
+        super().__init__(problem.rules.couplings)
         self._outer, self.details = best, best.details
         if best.parents is not None:
             self.offer(best.score, best.parents)
@@ -28,10 +28,10 @@ class _Relay(Incumbent):
 
 def narrowed(problem: Problem, allowed: Flags) -> Problem:
     """The problem with only the `allowed[child, parent]` arcs, and those that it starts from."""
-    within = allowed.copy() if problem.rules.within is None else allowed & problem.rules.within
+    within = allowed.copy()
     for child, parents in enumerate(problem.start or problem.rules.required):
         within[child, list(parents)] = True
-    rules, source = dataclasses.replace(problem.rules, within=within), problem.source
+    rules, source = problem.rules.narrowed(within), problem.source
     if isinstance(source, ScoreTable):
         source = restrict(source, rules)
     return dataclasses.replace(problem, source=source, rules=rules)
@@ -46,7 +46,6 @@ def search_within(
         algorithm.search(narrowed(problem, allowed), run, relay)
     finally:
         best.notes += relay.notes
-    if run.status == "optimal":
-        run.status = "finished"
+    if relay.is_optimal:
         limit = "" if relay.max_parents is None else f", with at most {relay.max_parents} parents"
         best.notes.append(f"proved the best network that fits {what}{limit}")

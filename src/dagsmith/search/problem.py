@@ -3,13 +3,15 @@
 import math
 import threading
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import ClassVar, NamedTuple, Protocol
 
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.independence.bound import BoundTest
-from dagsmith.knowledge.rules import LinearRule, ParentRules
+from dagsmith.knowledge.couplings import Coupling, first_breach
+from dagsmith.knowledge.rules import ParentRules
+from dagsmith.knowledge.statements import READERS
 from dagsmith.runtime.clock import Clock
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
@@ -23,6 +25,9 @@ NO_ACYCLIC_NETWORK = (
     "there is no acyclic network: every choice among the listed parent sets "
     "that obeys the knowledge has a cycle"
 )
+
+EVERY_KIND = frozenset(READERS)
+ORDERINGS = frozenset(["before", "tiers", "parent_limits"])
 
 # The trace takes a new bound once it has closed this share of the gap.
 _NOTABLE = 0.02
@@ -48,9 +53,20 @@ class Problem:
 
     def start_order(self) -> list[int]:
         """An order that fits the starting graph, or else the required arcs."""
-        return list(
-            TopologicalSorter(dict(enumerate(self.start or self.rules.required))).static_order()
-        )
+        return order_of(self.start or self.rules.required, self.rules.earlier)
+
+
+def order_of(parents: Parents, earlier: Parents = ()) -> list[int]:
+    """A topological order that also puts each node after its `earlier` ones, if there is one."""
+    sorter = TopologicalSorter(dict(enumerate(parents)))
+    for node, others in enumerate(earlier):
+        sorter.add(node, *others)
+    try:
+        return list(sorter.static_order())
+    except CycleError:
+        if not earlier:
+            raise
+        return order_of(parents)
 
 
 class Improvement(NamedTuple):
@@ -62,8 +78,10 @@ class Improvement(NamedTuple):
 class Incumbent:
     """The best network so far, with the history of improvements. Safe to share across threads."""
 
-    def __init__(self, linear: tuple[LinearRule, ...] = ()) -> None:
-        self._linear = linear
+    def __init__(self, couplings: tuple[Coupling, ...] = ()) -> None:
+        self._couplings = couplings
+        self.is_optimal = False
+        self.relaxed_bound = math.inf  # As `bound`, but for networks that may break the couplings.
         self.parents: Parents | None = None
         self.score = -math.inf
         self.bound: float | None = None
@@ -86,7 +104,7 @@ class Incumbent:
         """Keep the network if it is the best yet. Among ties the first stays, so offer in an
         order that does not depend on the threads."""
         with self._lock:
-            if self.beaten_by(score) and all(rule.holds(parents) for rule in self._linear):
+            if self.beaten_by(score) and first_breach(self._couplings, parents) is None:
                 self.score, self.parents = score, parents
                 if self.max_parents is not None and self.most_parents > self.max_parents:
                     self.bound = self.max_parents = None
@@ -121,7 +139,7 @@ class Incumbent:
 class Traits(NamedTuple):
     """What an algorithm may declare by attributes of these names."""
 
-    takes_linear: bool = False
+    enforces: frozenset[str] = frozenset()  # Kinds of knowledge beyond arcs and `max_parents`.
     takes_test: bool = False
     takes_start: bool = True
     takes_listed: bool = True  # Local scores in place of data.

@@ -20,3 +20,11 @@ def aligned(rows: Iterable[Sequence[str]]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def section(heading: str, rows: Sequence[Sequence[str]]) -> str:
+    return f"{heading}\n{aligned(('', *row) for row in rows)}" if rows else ""
+
+
+def limit_on_parents(max_parents: int | None) -> str:
+    return "" if max_parents is None else f", at most {counted(max_parents, 'parent')} a node"

@@ -8,7 +8,7 @@ from dagsmith.learning.scoring import GraphScore
 from dagsmith.learning.tabulate import CandidateSets
 from dagsmith.runtime.run import Status
 from dagsmith.search.problem import Improvement
-from dagsmith.views.layout import aligned, counted
+from dagsmith.views.layout import aligned, counted, limit_on_parents, section
 
 _ENDINGS: dict[Status, str] = {
     "optimal": "proved optimal",
@@ -32,10 +32,10 @@ def summarise(result: Result) -> str:
     )
     sections = [
         aligned(_facts(result)),
-        _section("Direction shared by all equivalent networks:", _arrows(result.cpdag.arcs)),
-        _section(open_heading, _arrows([arc for arc in graph.arcs if arc not in settled])),
-        _section("Direction not determined by the tests:", _arrows(graph.edges, "--")),
-        _section("Without arcs:", [(node,) for node in graph.nodes if node not in joined]),
+        section("Direction shared by all equivalent networks:", _arrows(result.cpdag.arcs)),
+        section(open_heading, _arrows([arc for arc in graph.arcs if arc not in settled])),
+        section("Direction not determined by the tests:", _arrows(graph.edges, "--")),
+        section("Without arcs:", [(node,) for node in graph.nodes if node not in joined]),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -50,7 +50,7 @@ def spell_progress(best: Improvement) -> str:
 def summarise_score(scored: GraphScore) -> str:
     total = aligned([("Score", f"{scored.score:.4f}", scored.score_description)])
     local = [(node, f"{value:14.4f}") for node, value in scored.local.items()]
-    return f"{total}\n\n{_section('By node:', local)}"
+    return f"{total}\n\n{section('By node:', local)}"
 
 
 def summarise_candidates(table: CandidateSets) -> str:
@@ -60,7 +60,10 @@ def summarise_candidates(table: CandidateSets) -> str:
         [
             ("Table", size),
             ("Score", str(table.score_name)),
-            ("Search", f"{_ENDINGS[table.status]}; {coverage}{_limit(table.max_parents)}"),
+            (
+                "Search",
+                f"{_ENDINGS[table.status]}; {coverage}{limit_on_parents(table.max_parents)}",
+            ),
         ]
     )
 
@@ -72,9 +75,12 @@ def _facts(result: Result) -> list[tuple[str, str]]:
     proof = "" if result.status == "optimal" else "; not proved optimal"
     if graph.edges:
         size += f", {counted(len(graph.edges), 'undirected edge')}"
-    facts = [("Network", size + _limit(result.max_parents))]
+    facts = [("Network", size + limit_on_parents(result.max_parents))]
     if result.score is not None:
         facts.append(("Score", f"{result.score:.4f}  {result.score_description}; higher is better"))
+    if result.knowledge_cost is not None:
+        free = f"the best score without it is {result.score_without_knowledge:.4f}"
+        facts.append(("Knowledge", f"costs {result.knowledge_cost:.4f}; {free}"))
     if result.test_description is not None:
         facts.append(("Test", result.test_description))
     facts.append(("Search", f"{result.algorithm}, {ending}{proof}"))
@@ -88,13 +94,5 @@ def _gap(score: float, bound: float) -> str:
     return f"gap {bound - score:.4f}{share}"
 
 
-def _limit(max_parents: int | None) -> str:
-    return "" if max_parents is None else f", at most {counted(max_parents, 'parent')} a node"
-
-
 def _arrows(arcs: Sequence[Pair], mark: str = "->") -> list[tuple[str, str]]:
     return [(parent, f"{mark}  {child}") for parent, child in arcs]
-
-
-def _section(heading: str, rows: Sequence[Sequence[str]]) -> str:
-    return f"{heading}\n{aligned(('', *row) for row in rows)}" if rows else ""

@@ -1,6 +1,5 @@
 """Proofs as users see them."""
 
-import itertools
 from pathlib import Path
 
 import numpy as np
@@ -132,37 +131,6 @@ def test_a_large_table_with_no_acyclic_network_is_reported(algorithm):
     ring = [Families.of([(0, [(v + 1) % 30]), (-1, [(v + 2) % 30])]) for v in range(30)]
     with pytest.raises(InputError, match="no acyclic network"):
         dagsmith.learn(named(ring), algorithm=algorithm)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_linear_constraints_against_every_dag(seed):
-    data, generator = twins.discrete_sample(seed, [2, 2, 3, 2], 120), np.random.default_rng(seed)
-    pairs = list(itertools.permutations(data, 2))
-    weights = {
-        pairs[place]: int(generator.integers(-1, 3)) for place in generator.permutation(12)[:7]
-    }
-    limits = [{"at_least": 3}, {"at_most": -1}, {"at_least": 2, "at_most": 2}][seed % 3]
-    constraint, scores = dagsmith.Linear(weights, **limits), []
-    for order in itertools.permutations(data):
-        for arcs in twins.subsets(list(itertools.combinations(order, 2))):
-            if constraint.holds(arcs):
-                parents = {node: [a for a, b in arcs if b == node] for node in data}
-                scores.append(
-                    sum(twins.discrete_score("bic", data, *each) for each in parents.items())
-                )
-    knowledge = dagsmith.Knowledge(linear=[constraint])
-    if not scores:
-        with pytest.raises(InputError, match="no network obeys the linear constraints"):
-            dagsmith.learn(data, score="bic", knowledge=knowledge)
-        return
-    result = dagsmith.learn(data, score="bic", knowledge=knowledge)
-    assert (result.status, result.score) == ("optimal", pytest.approx(max(scores)))
-
-
-def test_other_algorithms_refuse_linear_constraints():
-    knowledge = dagsmith.Knowledge(linear=[dagsmith.Linear({("v000", "v001"): 1}, at_most=0)])
-    with pytest.raises(InputError, match="dp cannot obey linear constraints"):
-        dagsmith.learn(named(table(0)), algorithm="dp", knowledge=knowledge)
 
 
 @pytest.mark.parametrize(

@@ -42,13 +42,21 @@ class TooDearError(Exception):
 
 
 def list_together(
-    criterion: DiscreteCriterion, rules: ParentRules, budget: float, run: Run
+    criterion: DiscreteCriterion, rules: ParentRules, budget: float, run: Run, margin: float = 0.0
 ) -> Generator[float, None, list[Enumeration | None]]:
-    """The complete sets of each node that has no required parent. Yields the work of each step."""
+    """The complete sets of each node that has no required parent and no limit of its own.
+
+    Yields the work of each step.
+    """
     nodes, ascent = rules.size, _Ascent(criterion, budget, run)
-    is_free = np.array([not required for required in rules.required])
+    is_free = np.array(
+        [
+            not rules.required[node] and rules.limit_of(node) == rules.parent_limit
+            for node in range(nodes)
+        ]
+    )
     run.map(criterion.tighten_ceilings, range(nodes))
-    level = _first_level(criterion, rules, is_free)
+    level = _first_level(criterion, rules, is_free, margin)
     kept: list[Kept] = []
     still_open = nodes
     for size in range(rules.parent_limit + 1):
@@ -150,7 +158,9 @@ def _batches(ranges: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     return [ranges[first::steps] for first in range(steps)]
 
 
-def _first_level(criterion: DiscreteCriterion, rules: ParentRules, is_free: Flags) -> Level:
+def _first_level(
+    criterion: DiscreteCriterion, rules: ParentRules, is_free: Flags, margin: float
+) -> Level:
     """A level below that of the empty set."""
     nodes, states = rules.size, criterion.arities.astype(np.float64)
     # A constant column is of no use as a parent.
@@ -163,6 +173,7 @@ def _first_level(criterion: DiscreteCriterion, rules: ParentRules, is_free: Flag
         size=-1,
         binomial=_binomials(nodes, 1),
         formula=criterion.formula,
+        margin=margin,
         states=states,
         log_states=np.log(states),
         best_fit=criterion.best_fit,

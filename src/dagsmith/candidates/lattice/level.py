@@ -37,6 +37,7 @@ class Level(NamedTuple):
     size: int
     binomial: Longs  # [k, n]: n choose k.
     formula: Formula
+    margin: float  # A set is kept unless a subset beats it by this much.
     states: Floats
     log_states: Floats
     best_fit: Floats
@@ -180,12 +181,16 @@ def _open_children(level: Level, cursor: Cursor, number: int) -> float:
             entropy = level.smaller.total[subset] - level.own.total[number]
             added = configurations * (1 - 1 / level.states[members[place]])
             price = added * formula.per_parameter
-            most_states = min(most_states, 1 + (entropy + 1e-6 - formula.per_parent) / price)
+            most_states = min(
+                most_states, 1 + (entropy + 1e-6 + level.margin - formula.per_parent) / price
+            )
     per_state, fixed = formula.per_parameter * configurations, formula.per_parent * level.size
     is_open = False
     for child in range(len(to_beat)):
         ceiling = level.best_fit[child] - per_state * (level.states[child] - 1) - fixed
-        is_wanted = (ceiling > to_beat[child] + MARGIN) & (level.states[child] < most_states)
+        is_wanted = (ceiling + level.margin > to_beat[child] + MARGIN) & (
+            level.states[child] < most_states
+        )
         to_beat[child] = to_beat[child] if is_wanted else CLOSED
         is_open |= is_wanted
     return configurations if is_open else 0.0
@@ -225,8 +230,8 @@ def _score(level: Level, cursor: Cursor, number: int, configurations: float) -> 
             continue
         family, states = np.uint64(cursor.joined[child]), level.states[child]
         score = level.larger.total[family] - parents - per_state * (states - 1) - fixed
-        if score > to_beat[child] + MARGIN:
-            row, to_beat[child] = cursor.counts[KEPT], score
+        if score + level.margin > to_beat[child] + MARGIN:
+            row, to_beat[child] = cursor.counts[KEPT], max(score, to_beat[child])
             cursor.kept_child[row], cursor.kept_score[row] = child, score
             for place in range(level.size):
                 cursor.kept_members[row, place] = cursor.members[place]
@@ -236,7 +241,7 @@ def _score(level: Level, cursor: Cursor, number: int, configurations: float) -> 
         if formula.shared > 0:
             fit = -level.larger.cells[family] * level.log_states[child]
         ceiling = fit - 2 * per_state * (states - 1) - fixed - formula.per_parent
-        if ceiling <= to_beat[child] + MARGIN:
+        if ceiling + level.margin <= to_beat[child] + MARGIN:
             to_beat[child] = CLOSED
         else:
             still_open += 1

@@ -203,7 +203,7 @@ def superset_ceiling(scorer: CountingScorer) -> float:
 
 
 @routine
-def is_futile(scorer: CountingScorer, column: int) -> bool:
+def is_futile(scorer: CountingScorer, column: int, margin: float) -> bool:
     """The entropy rules of de Campos, Scanagatta, Corani and Zaffalon (2018).
 
     What a column adds to the likelihood is at most its own entropy, and at most what the child
@@ -214,7 +214,9 @@ def is_futile(scorer: CountingScorer, column: int) -> bool:
     if _priors(formula, 1.0, states)[CELLS] > 0:
         return arity == 1 or states == 1
     gain = min(scorer.entropy[column], scorer.best_fit[family.child] - family.fit)
-    return arity == 1 or gain <= _penalty(formula, family.configurations * (arity - 1), states, 1)
+    return arity == 1 or gain + margin <= _penalty(
+        formula, family.configurations * (arity - 1), states, 1
+    )
 
 
 @inlined

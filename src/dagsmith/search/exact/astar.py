@@ -16,7 +16,7 @@ from dagsmith.search.exact.choices import Choices, cost_without
 from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.patterns import Patterns, build_patterns
 from dagsmith.search.exact.portfolio import Portfolio
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, Incumbent, Problem
 
 # A state is one word.
 MOST_NODES = 64
@@ -43,6 +43,7 @@ class Astar:
     network's cost."""
 
     name: ClassVar[str] = "astar"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         Portfolio(solve_by_astar).search(problem, run, best)

@@ -15,7 +15,7 @@ from dagsmith.search.exact import subsets
 from dagsmith.search.exact.choices import Choices, cost_without
 from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.portfolio import Portfolio
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, Incumbent, Problem
 
 QUICK_SIZE = 22  # Solved in a twentieth of a second.
 
@@ -25,6 +25,7 @@ class Dp:
     """Takes 8 bytes for each subset of the largest component."""
 
     name: ClassVar[str] = "dp"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         Portfolio(solve_by_subsets, unaided=QUICK_SIZE).search(problem, run, best)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dagsmith.knowledge.rules import LinearRule
+from dagsmith.knowledge.couplings import Coupling, first_breach
 from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import Choices, fit_order
@@ -19,13 +19,15 @@ class Part:
     Solvers report here, and `on_progress` passes it on.
     """
 
+    wants_all = False  # Whether every network below the cutoff is to be reported.
+
     def __init__(
         self,
         choices: Choices,
         on_progress: Callable[[], None] = lambda: None,
-        linear: tuple[LinearRule, ...] = (),
+        couplings: tuple[Coupling, ...] = (),
     ) -> None:
-        self.choices, self.size, self.linear = choices, choices.size, linear
+        self.choices, self.size, self.couplings = choices, choices.size, couplings
         self.cost, self.bound = math.inf, 0.0
         self.columns: Longs | None = None
         self._on_progress = on_progress
@@ -44,6 +46,14 @@ class Part:
         if fit_order(self.choices, order, later, columns) < self.cutoff:
             self.try_columns(columns)
 
+    def try_parents(self, parents: Longs) -> None:
+        """Take the DAG that has these bit sets, if its families are listed."""
+        choices = self.choices
+        is_same = (parents[choices.owner] == choices.parents.T).all(axis=1) & choices.real
+        owners, places = np.unique(choices.owner[is_same], return_index=True)
+        if len(owners) == self.size:
+            self.try_columns(np.flatnonzero(is_same)[places])
+
     def try_columns(self, columns: Longs) -> None:
         """Take a DAG, given as a column for each node, if it is better and obeys the rules."""
         cost = float(self.choices.cost[columns].sum())
@@ -58,10 +68,10 @@ class Part:
             self._on_progress()
 
     def _obeys(self, columns: Longs) -> bool:
-        if not self.linear:
+        if not self.couplings:
             return True
         parents = [np.flatnonzero(row).tolist() for row in self.choices.members(columns)]
-        return all(rule.holds(parents) for rule in self.linear)
+        return first_breach(self.couplings, parents) is None
 
     @cached_property
     def _dearest(self) -> float:

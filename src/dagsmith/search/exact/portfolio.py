@@ -39,7 +39,7 @@ class Portfolio:
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         found = self._at_a_glance(problem, run, best)
-        if found is not None:
+        if found is not None and problem.rules.is_ordering:  # Mending may need further sets.
             problem = dataclasses.replace(problem, source=ScoreTable((), found.table))
         local = LocalSearch(problem, run, best)
         while found := found or self._list_sets(problem, local, run, best):
@@ -47,14 +47,15 @@ class Portfolio:
                 found = None
                 continue
             if self._prove(problem, found, local, run, best):
-                run.stop("optimal")
+                best.is_optimal = True
                 return
             if best.bound is not None:
                 break
             found = None  # The local search has outgrown the table's limit on parents.
         if self.solving == math.inf and found:
             local.settle()
-            run.stop("memory_limit" if run.was_short_of_memory else "finished")
+            if run.was_short_of_memory:
+                run.stop("memory_limit")
             return
         if self.solving == math.inf:
             best.notes.append(
@@ -83,7 +84,7 @@ class Portfolio:
         local.settle()
         limit, found = rules.max_parents, None
         if limit is None:
-            limit = max(best.most_parents, 3 if rules.linear else 1)
+            limit = max(best.most_parents, 1 if rules.is_ordering else 3)
         while True:
             steps = self.lister(
                 criterion, dataclasses.replace(rules, max_parents=limit), budget, run
@@ -101,7 +102,10 @@ class Portfolio:
     def _prove(
         self, problem: Problem, found: Listing, local: LocalSearch, run: Run, best: Incumbent
     ) -> bool:
-        best.claim(found.max_parents, loosest_bound(found.table))
+        best.claim(found.max_parents, min(loosest_bound(found.table), found.bound))
+        best.relaxed_bound = found.bound
+        if best.parents is not None and not best.beaten_by(found.bound):
+            return True
         size, sets = problem.size, sum(len(families.scores) for families in found.table)
         share, budget = _MOST_SHARE, self.solving
         if self.solving < math.inf:
@@ -113,7 +117,7 @@ class Portfolio:
             nonlocal is_proved
             if best.bound is None or not run.has_room(sets * (100 + 40.0 * words_for(size))):
                 return
-            proof = Proof(found.table, problem.rules.linear, best)
+            proof = Proof(found.table, problem.rules, best)
             for work in proof.steps(self.solver, run):
                 yield work
                 if best.bound is None:

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from graphlib import TopologicalSorter
 
 import numpy as np
 
 from dagsmith.candidates.table import NO_PARENT, Families
 from dagsmith.graph.components import strong_components
-from dagsmith.knowledge.rules import LinearRule
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Floats, Longs
+from dagsmith.runtime.bitsets import from_rows
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import choices_of
 from dagsmith.search.exact.part import Part, Solver
-from dagsmith.search.problem import NO_ACYCLIC_NETWORK, Incumbent, Parents
+from dagsmith.search.problem import NO_ACYCLIC_NETWORK, Incumbent, Parents, order_of
 
 
 def loosest_bound(table: Sequence[Families]) -> float:
@@ -22,22 +22,44 @@ def loosest_bound(table: Sequence[Families]) -> float:
     return math.fsum(families.scores.max(initial=-math.inf) for families in table)
 
 
+def with_earlier(table: Sequence[Families], earlier: Parents) -> Sequence[Families]:
+    """The table in which each set also holds the nodes that must come before its own."""
+    padded = list(table)
+    for node, others in enumerate(earlier):
+        scores, parents = table[node]
+        own = np.where(np.isin(parents, others), NO_PARENT, parents)
+        added = np.broadcast_to(np.array(others, np.int32), (len(scores), len(others)))
+        padded[node] = Families(scores, np.hstack([own, added]))
+    return padded
+
+
+def no_network(rules: ParentRules) -> InputError:
+    if not rules.couplings:
+        return InputError(NO_ACYCLIC_NETWORK)
+    statements = [coupling.statement for coupling in rules.couplings]
+    listed = "; ".join(statements[:10]) + "; ..." * (len(statements) > 10)
+    return InputError(f"no network of the parent sets allowed obeys all of these: {listed}")
+
+
 class Proof:
     """A cycle lies within one strongly connected component of the graph of possible parents, so
-    each is solved alone. Linear constraints tie the nodes together, and then there is one part.
+    each is solved alone. Couplings tie the nodes together, and then there is one part, unless they
+    only order the nodes: a node's earlier ones can stand in all its sets as parents.
     """
 
-    def __init__(
-        self, table: Sequence[Families], linear: tuple[LinearRule, ...], best: Incumbent
-    ) -> None:
+    def __init__(self, table: Sequence[Families], rules: ParentRules, best: Incumbent) -> None:
         self._table, self._best, self._top = table, best, loosest_bound(table)
         if self._top == -math.inf:
             raise InputError("no network that obeys the knowledge has a finite score")
         costs = [families.scores.max() - families.scores for families in table]
-        self._groups = [np.arange(len(table))] if linear else _components(table, costs)
+        self._rules, couplings = rules, () if rules.is_ordering else rules.couplings
+        table = table if couplings else with_earlier(table, rules.earlier)
+        self._groups = [np.arange(len(table))] if couplings else _components(table, costs)
         self._rows = np.array([cost.argmin() for cost in costs])
         self.parts = [
-            Part(choices_of(table, nodes, [costs[node] for node in nodes]), self._publish, linear)
+            Part(
+                choices_of(table, nodes, [costs[node] for node in nodes]), self._publish, couplings
+            )
             for nodes in self._groups
         ]
         self._absorbed: Parents | None = None
@@ -61,19 +83,18 @@ class Proof:
                     yield work
                 self._absorb()
         if any(part.is_solved and part.columns is None for part in self.parts):
-            is_constrained = any(part.linear for part in self.parts)
-            raise InputError(
-                "no network obeys the linear constraints" if is_constrained else NO_ACYCLIC_NETWORK
-            )
+            raise no_network(self._rules)
 
     def _absorb(self) -> None:
         parents = self._best.parents
         if parents is None or parents is self._absorbed:
             return
         self._absorbed = parents
-        position = np.argsort(list(TopologicalSorter(dict(enumerate(parents))).static_order()))
+        position = np.argsort(order_of(parents, self._rules.earlier))
         for nodes, part in zip(self._groups, self.parts, strict=True):
             part.try_order(np.argsort(position[nodes]))
+            if part.couplings:
+                part.try_parents(from_rows(parents))
 
     def _publish(self) -> None:
         cost = math.fsum(part.cost for part in self.parts)

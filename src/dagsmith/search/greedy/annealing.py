@@ -25,7 +25,7 @@ from dagsmith.search.greedy.moves import (
     keep,
     make_move,
 )
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, TIE, Incumbent, Problem
 
 _COOLING = 20  # The first temperature over the last.
 _HOPELESS = 40  # A loss of so many temperatures is accepted less than once in 2**53 times.
@@ -41,6 +41,7 @@ class SimulatedAnnealing:
     """
 
     name: ClassVar[str] = "sa"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     sweeps: int = 100
     temperature: float | None = None

@@ -22,6 +22,7 @@ class ChowLiu:
 
     name: ClassVar[str] = "chow-liu"
     default_score: ClassVar[str] = "loglik"
+    enforces: ClassVar[frozenset[str]] = frozenset(["polytree", "chordal", "parent_limits"])
     takes_start: ClassVar[bool] = False
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.scorer import local_score
-from dagsmith.graph.pdag import new_pdag, toggle_arc
+from dagsmith.graph.pdag import new_pdag
 from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.bits import is_raised, widen
 from dagsmith.runtime.bitsets import flip, from_rows, list_members, rows_of
@@ -26,6 +26,7 @@ from dagsmith.search.greedy.moves import (
     refresh,
     reopen,
     retrace,
+    toggle,
 )
 from dagsmith.search.order.index import build_index
 from dagsmith.search.order.walker import Walker
@@ -56,7 +57,9 @@ class Climber:
         self.stream = new_stream(np.random.default_rng(problem.seed))
         dag = new_pdag(from_rows(first_parents(problem, self.gauges, run)))
         gains = np.zeros((self.size, self.size))
-        self.position = new_position(dag, self.gauges.measure_all(dag.parents, gains), gains)
+        earlier = from_rows(problem.rules.earlier or [()] * self.size)
+        local = self.gauges.measure_all(dag.parents, gains)
+        self.position = new_position(dag, earlier, local, gains)
         self.go_to(dag.parents)
 
     @property
@@ -98,7 +101,7 @@ def first_parents(problem: Problem, gauges: Gauges, run: Run) -> Parents:
         local_score(gauges.criterion, *family) > -math.inf for family in enumerate(parents)
     ):
         return parents
-    index = build_index(table.families, run)
+    index = build_index(table.families, run, problem.rules.earlier)
     order = np.array(problem.start_order(), np.int32)
     return index.parents_of(Walker(index, 0, run.stop_flag).rank(order).chosen)
 
@@ -142,7 +145,7 @@ def _go_to(position: Position, gauge: Gauge, parents: Longs) -> None:
             differences[place] = dag.parents[child, place] ^ parents[child, place]
         changed = list_members(differences, dag.listed[1])
         for parent in changed:
-            toggle_arc(dag, widen(parent), child)
+            toggle(position, widen(parent), child)
         if len(changed):
             refresh(position, gauge, child)
         reopen(position, child)

@@ -29,7 +29,7 @@ class Gauge(NamedTuple):
 
     scorer: Scorer
     free: Flags  # [child, parent]: neither required nor forbidden.
-    limit: int
+    limits: Longs
     is_sparse: bool
     members: Ints
     others: Ints
@@ -47,7 +47,8 @@ class Gauges:
             source if isinstance(source, Criterion) else ListedCriterion(source.families)
         )
         self.free = free_arcs(problem.rules)
-        self._limit = min(problem.rules.parent_limit, self.criterion.parent_limit)
+        limits = [problem.rules.limit_of(child) for child in range(self.size)]
+        self._limits = np.minimum(limits, self.criterion.parent_limit)
         self._run, self._best = run, best
         self._gauges = PerThread(self._new_gauge)
         self.get = self._gauges.get
@@ -78,7 +79,7 @@ class Gauges:
         focus_on(scorer, np.arange(self.size, dtype=np.int32))
         members, others = np.zeros((2, self.size), np.int32)
         without, calls = np.zeros(self.size), np.zeros(1, np.int64)
-        return Gauge(scorer, self.free, self._limit, is_sparse, members, others, without, calls)
+        return Gauge(scorer, self.free, self._limits, is_sparse, members, others, without, calls)
 
 
 def free_arcs(rules: ParentRules) -> Flags:
@@ -111,7 +112,7 @@ def measure(gauge: Gauge, child: int, parents: Longs, gains: Floats) -> float:
                 gauge.others[place] = members[place + (place >= gone)]
             gauge.without[gone] = load_family(gauge.scorer, child, gauge.others[: count - 1])
             gauge.calls[0] += 1
-    has_room = count < gauge.limit
+    has_room = count < gauge.limits[child]
     if gauge.is_sparse and has_room:
         _focus_on_free(gauge, free, parents)
     score = load_family(gauge.scorer, child, members)

@@ -15,7 +15,7 @@ from dagsmith.runtime.run import Run
 from dagsmith.search.greedy.climber import Climber
 from dagsmith.search.greedy.gains import Gauge
 from dagsmith.search.greedy.moves import TOGGLE, Position, gain_of, is_legal, keep, make_move
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, TIE, Incumbent, Problem
 
 _TRIES_A_MOVE = 20
 
@@ -25,6 +25,7 @@ class HillClimbing:
     """Each of the `restarts` climbs again from the best DAG, after `perturb` random moves."""
 
     name: ClassVar[str] = "hc"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     restarts: int = 0
     perturb: int = 10

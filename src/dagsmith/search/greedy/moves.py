@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.graph.descent import admit_arc, find_descendants
-from dagsmith.graph.pdag import Pdag, toggle_arc
+from dagsmith.graph.pdag import Pdag, new_pdag, toggle_arc
 from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
 from dagsmith.runtime.bits import lowest_bit, widen
 from dagsmith.runtime.bitsets import assign, has, list_members, meets
@@ -25,8 +25,10 @@ class Position(NamedTuple):
     """
 
     dag: Pdag
+    earlier: Longs  # By node: those that the knowledge puts before it.
+    ordered: Pdag  # The DAG with arcs from those too. It gives the descendants.
     descendants: Longs
-    earlier_descendants: Longs
+    lost_descendants: Longs
     barred: Longs  # Pairs that may not be touched, in the rows of both nodes.
     local: Floats
     gains: Floats  # [child, other]
@@ -38,13 +40,15 @@ class Position(NamedTuple):
     is_changed: Flags  # Since then.
 
 
-def new_position(dag: Pdag, local: Floats, gains: Floats) -> Position:
-    descendants, earlier, barred = np.zeros((3, *dag.parents.shape), np.int64)
+def new_position(dag: Pdag, earlier: Longs, local: Floats, gains: Floats) -> Position:
+    descendants, lost, barred = np.zeros((3, *dag.parents.shape), np.int64)
     size = len(local)
     return Position(
         dag,
-        descendants,
         earlier,
+        new_pdag(dag.parents | earlier),
+        descendants,
+        lost,
         barred,
         local,
         gains,
@@ -76,7 +80,7 @@ def is_legal(position: Position, kind: int, child: int, other: int) -> bool:
         return False
     if kind == TOGGLE:
         return not has(position.descendants[child], other)
-    for middle in list_members(position.dag.parents[child], position.dag.listed[0]):
+    for middle in list_members(position.ordered.parents[child], position.dag.listed[0]):
         if has(position.descendants[other], middle):
             return False
     return True
@@ -119,17 +123,23 @@ def _best_for(position: Position, kind: int, child: int) -> int:
 
 @routine
 def make_move(position: Position, gauge: Gauge, kind: int, child: int, other: int) -> None:
-    dag = position.dag
-    is_added = not has(dag.parents[child], other)
-    toggle_arc(dag, other, child)
+    is_added = not has(position.dag.parents[child], other)
+    toggle(position, other, child)
     if kind == REVERSAL:
-        toggle_arc(dag, child, other)
+        toggle(position, child, other)
         refresh(position, gauge, other)
     refresh(position, gauge, child)
     if is_added:
         admit_arc(position.descendants, other, child)
     else:
         retrace(position)
+
+
+@inlined
+def toggle(position: Position, tail: int, head: int) -> None:
+    toggle_arc(position.dag, tail, head)
+    if not has(position.earlier[head], tail):
+        toggle_arc(position.ordered, tail, head)
 
 
 @routine
@@ -152,10 +162,10 @@ def reopen(position: Position, child: int) -> None:
 @routine
 def retrace(position: Position) -> None:
     """Find the descendants afresh, and lift the ceilings over the moves that lost paths free."""
-    now, lost = position.descendants, position.earlier_descendants
+    now, lost = position.descendants, position.lost_descendants
     for node in range(len(now)):
         assign(lost[node], now[node])
-    find_descendants(position.dag, now)
+    find_descendants(position.ordered, now)
     for node in range(len(now)):
         for place in range(now.shape[1]):
             word = lost[node, place] = lost[node, place] & ~now[node, place]
@@ -165,7 +175,7 @@ def retrace(position: Position) -> None:
                 word &= word - 1
         if meets(lost[node], lost[node]):
             for below in list_members(position.dag.children[node], position.listed):
-                if meets(lost[node], position.dag.parents[below]):
+                if meets(lost[node], position.ordered.parents[below]):
                     position.ceiling[REVERSAL, below] = np.inf
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from typing import ClassVar
 
 import numpy as np
@@ -17,7 +16,7 @@ from dagsmith.search.auto import Auto
 from dagsmith.search.greedy.gains import NO_FIRST_SET, Gauges, measure_family
 from dagsmith.search.greedy.hill_climbing import HillClimbing
 from dagsmith.search.narrowing import narrowed, search_within
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import TIE, Incumbent, Problem, order_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class _GivenOrder:
     """Without an `order`, it is that of the starting graph, or else of a hill climb's result."""
 
     name: ClassVar[str]
+    enforces: ClassVar[frozenset[str]] = frozenset(["parent_limits"])
 
     order: Sequence[Name] | None = None
 
@@ -44,7 +44,7 @@ class _GivenOrder:
             HillClimbing().search(problem, run, climbed)
             best.count(climbed.calls)
             best.notes.append("no order was given, so it is that of a hill climb's network")
-            order = [*TopologicalSorter(dict(enumerate(climbed.parents or ()))).static_order()]
+            order = order_of(climbed.parents or ())
         place = np.argsort(order)
         return place[:, None] > place
 

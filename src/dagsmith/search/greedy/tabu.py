@@ -6,7 +6,7 @@ from typing import ClassVar
 from dagsmith.runtime.errors import check_count
 from dagsmith.runtime.run import Run
 from dagsmith.search.greedy.climber import Climber
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, Incumbent, Problem
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Tabu:
     last `tenure` moves. It ends after `patience` moves without a better DAG."""
 
     name: ClassVar[str] = "tabu"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     tenure: int = 20
     patience: int = 100

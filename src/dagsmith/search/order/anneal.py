@@ -21,7 +21,7 @@ from dagsmith.search.order.metropolis import NEIGHBOURHOODS
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import EVERY_KIND, TIE, Incumbent, Problem
 
 # The number of chains never depends on the threads. Late rounds have work for more cores.
 _FIRST_CHAINS, _MOST_CHAINS = 8, 32
@@ -44,6 +44,7 @@ class Anneal:
     """`neighbourhood` is the move made while cooling; every cycle ends by climbing insertions."""
 
     name: ClassVar[str] = "anneal"
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     neighbourhood: str = "insert"
 
@@ -57,7 +58,12 @@ class Anneal:
 
     def steps(self, problem: Problem, run: Run, best: Incumbent) -> Iterator[float]:
         """The search, which after each round yields all the work done so far."""
-        if isinstance(problem.source, GaussianCriterion) and self.neighbourhood == "insert":
+        is_plain = not (problem.rules.couplings or problem.rules.limits)
+        if (
+            isinstance(problem.source, GaussianCriterion)
+            and self.neighbourhood == "insert"
+            and is_plain
+        ):
             # Dense Gaussian graphs have too many good parent sets for a table.
             yield from search_orders(problem, run, best)
         else:

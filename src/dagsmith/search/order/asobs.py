@@ -13,7 +13,7 @@ from dagsmith.search.order.index import OrderIndex, best_set, blocked_from
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import EVERY_KIND, Incumbent, Problem
 
 _BATCHES = 16
 _NODES_A_BATCH = 2000
@@ -28,6 +28,7 @@ class Asobs:
     """
 
     name: ClassVar[str] = "asobs"
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         space = OrderSpace(problem, run, best)

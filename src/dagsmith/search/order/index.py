@@ -1,5 +1,7 @@
 """A score table arranged for one question: which is a node's best set among given predecessors?"""
 
+import functools
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,6 +43,8 @@ class OrderIndex(NamedTuple):
     first_entry: Indices
     entry_set: Indices
     entry_signature: Longs
+    first_bound: Longs  # Node v must follow `bounds` from entry 2v, and precede those from 2v + 1.
+    bounds: Indices
 
     @property
     def size(self) -> int:
@@ -52,7 +56,7 @@ class OrderIndex(NamedTuple):
         return tuple(tuple(members[a:b]) for a, b in zip(starts, stops, strict=True))
 
 
-def build_index(table: Sequence[Families], run: Run) -> OrderIndex:
+def build_index(table: Sequence[Families], run: Run, earlier: Parents = ()) -> OrderIndex:
     size = len(table)
     first_set = _offsets([len(families.scores) + 1 for families in table])
     signed = np.zeros((size, SIGNED), np.uint32)
@@ -76,7 +80,10 @@ def build_index(table: Sequence[Families], run: Run) -> OrderIndex:
     link_number[by_parent] = np.arange(len(by_parent))
     sets, members = int(first_set[-1]), int(link_size.sum())
     first_member = _offsets(link_size)[first_of_child]
+    first_bound, bounds = _order_bounds(earlier, size)
     index = OrderIndex(
+        first_bound=first_bound,
+        bounds=bounds,
         first_set=first_set,
         score=np.empty(sets),
         first_parent=np.full(sets + 1, members, np.uint32),
@@ -102,6 +109,15 @@ def build_index(table: Sequence[Families], run: Run) -> OrderIndex:
 
     run.map(fill, range(size))
     return index
+
+
+@functools.lru_cache(maxsize=1)
+def _order_bounds(earlier: Parents, size: int) -> tuple[Longs, Indices]:
+    later = np.repeat(np.arange(len(earlier)), np.array([len(each) for each in earlier], np.int64))
+    others = np.fromiter(itertools.chain.from_iterable(earlier), np.int64, len(later))
+    runs, members = np.append(2 * later, 2 * others + 1), np.append(others, later)
+    ranked = np.argsort(runs, kind="stable")
+    return np.searchsorted(runs[ranked], np.arange(2 * size + 1)), members[ranked].astype(np.uint32)
 
 
 def _offsets(lengths: Sequence[int] | Longs) -> Indices:
@@ -155,6 +171,18 @@ def last_parent(index: OrderIndex, position: Ints, number: int) -> int:
     for member in range(index.first_parent[number], index.first_parent[number + 1]):
         latest = max(latest, position[index.parents[np.uint64(member)]])
     return latest
+
+
+@inlined
+def window(index: OrderIndex, position: Ints, node: int) -> tuple[int, int]:
+    """The last position among the nodes that it must follow, and the first among those after."""
+    first = index.first_bound[2 * node : 2 * node + 3]
+    latest, earliest = -1, len(position)
+    for other in index.bounds[first[0] : first[1]]:
+        latest = max(latest, position[other])
+    for other in index.bounds[first[1] : first[2]]:
+        earliest = min(earliest, position[other])
+    return latest, earliest
 
 
 @inlined

@@ -15,7 +15,7 @@ from dagsmith.runtime.run import Run
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import EVERY_KIND, TIE, Incumbent, Problem
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Minobs:
     """
 
     name: ClassVar[str] = "minobs"
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     population: int = 20
     crossovers: int = 20

@@ -18,6 +18,7 @@ from dagsmith.search.order.index import (
     blocked_from,
     first_fit,
     last_parent,
+    window,
 )
 from dagsmith.search.order.state import OrderState
 
@@ -65,6 +66,11 @@ def survey_targets(
     survey.made[0] += 1
     _survey_children(index, state, survey, mover, low, high)
     _survey_own_sets(index, state, survey, mover, low, high)
+    latest, earliest = window(index, state.position, mover)
+    if low <= latest < here:
+        _mark(survey, latest, -np.inf)
+    if here < earliest <= high:
+        _mark(survey, earliest, -np.inf)
 
     count, home = 0, 0
     for word in range(low // 64, high // 64 + 1):

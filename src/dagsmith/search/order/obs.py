@@ -15,7 +15,7 @@ from dagsmith.search.order.moves import Survey, insert, survey_targets
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import OrderState, Ranked, copy_order
 from dagsmith.search.order.walker import Walker
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import EVERY_KIND, TIE, Incumbent, Problem
 
 _RESTARTS_A_ROUND = 8
 
@@ -27,6 +27,7 @@ class Obs:
     grows with the variables."""
 
     name: ClassVar[str] = "obs"
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     tabu: int | None = None
     patience: int | None = None

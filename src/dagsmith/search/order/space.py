@@ -15,16 +15,18 @@ from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Ints
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import SECOND, outcome
+from dagsmith.search.mending import Mender
 from dagsmith.search.order.index import build_index
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import Incumbent, Parents, Problem
 
 Job = TypeVar("Job")
 
 # Work is counted in nominal nanoseconds, from the size of the problem and never from a clock.
 _JOB_COST = 100_000
 _GLANCE = 0.1 * SECOND
+_LEAST_MENDING = 0.2 * SECOND
 
 _LEAST_PASSES, _MOST_PASSES = 4, 256  # For each node in each order that is priced.
 _PRICED_ORDERS = 8
@@ -57,6 +59,8 @@ class OrderSpace:
         self.work = self._work_at_pricing = 0.0
         self._pricings, self._score_at_pricing = 0, -np.inf
         self._growing: GrowingTable | None = None
+        self._mender = None if problem.rules.is_ordering else Mender(problem, run, best)
+        self._mended: set[Parents] = set()
         source = problem.source
         self._adopt(source.families if isinstance(source, ScoreTable) else self._score(source))
 
@@ -94,7 +98,22 @@ class OrderSpace:
                 self._best.offer(ranked.score, self._index.parents_of(ranked.chosen))
             found.append(ranked)
         self._run.check()
+        if self._mender is not None:
+            hopeful = [ranked for ranked in found if self._best.beaten_by(ranked.score)]
+            for ranked in sorted(hopeful, key=lambda ranked: -ranked.score):
+                self._mend(self._index.parents_of(ranked.chosen))
         return found
+
+    def _mend(self, parents: Parents) -> None:
+        """An order's own network may break a coupling. Mending gets up to half of the work."""
+        mender, is_lacking = self._mender, self._best.parents is None
+        if mender is None or 2 * mender.work > self.work + _LEAST_MENDING:
+            return
+        if is_lacking or parents not in self._mended:
+            self._mended.add(parents)
+            self.work -= mender.work
+            mender.mend(parents)
+            self.work += mender.work
 
     def price(self, population: Sequence[Ranked]) -> list[Ranked]:
         """Look for better parents in these orders, if that is due, and rescore them.
@@ -145,9 +164,10 @@ class OrderSpace:
         # One order is priced alone first, so that even a very early stop has a network to give.
         bare = sum(local_score(criterion, *family) for family in enumerate(problem.rules.required))
         grown = self._grow(table, _positions([problem.start_order()]), _LEAST_PASSES)
-        self._best.offer(
-            bare + sum(node.gain for node in grown), tuple(node.parents for node in grown)
-        )
+        first = tuple(node.parents for node in grown)
+        self._best.offer(bare + sum(node.gain for node in grown), first)
+        if self._best.parents is None:
+            self._mend(first)
         self._grow(table, table.random_positions(self.generator), _LEAST_PASSES)
         self._run.check()
         return table.all_families()
@@ -163,7 +183,7 @@ class OrderSpace:
         self._work_at_pricing = self.work
 
     def _adopt(self, table: Sequence[Families]) -> None:
-        self._index = index = build_index(table, self._run)
+        self._index = index = build_index(table, self._run, self._problem.rules.earlier)
         links, sets = len(index.link_child) / self.size, len(index.score) / self.size
         self._move_cost = 300 + 20 * links + 0.3 * sets + 0.3 * self.size
 

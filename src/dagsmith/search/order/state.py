@@ -7,7 +7,7 @@ import numpy as np
 from dagsmith.runtime.arrays import Indices, Ints, Longs
 from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import inlined, kernel
-from dagsmith.search.order.index import OrderIndex, best_set, blocked_from
+from dagsmith.search.order.index import OrderIndex, best_set, blocked_from, window
 
 
 class OrderState(NamedTuple):
@@ -35,7 +35,8 @@ def new_state(size: int) -> OrderState:
 
 @kernel
 def adopt(index: OrderIndex, state: OrderState, wanted: Ints) -> int:
-    """Take the order `wanted`, but put off any node until one of its sets fits.
+    """Take the order `wanted`, but put off any node until one of its sets fits and those that
+    it must follow are placed.
 
     Returns how many nodes were placed. Placing a node never hinders another, so fewer than all
     means that the table has no acyclic solution.
@@ -47,7 +48,7 @@ def adopt(index: OrderIndex, state: OrderState, wanted: Ints) -> int:
     while placed_before < placed < size:
         placed_before = placed
         for node in wanted:
-            if state.position[node] < size:
+            if state.position[node] < size or window(index, state.position, widen(node))[0] == size:
                 continue
             blocked = blocked_from(index, state.position, node, placed)
             number = best_set(index, state.position, widen(index.first_set[node]), blocked, placed)

@@ -13,7 +13,7 @@ from dagsmith.search.exact.cpbayes.descent import EXHAUSTED, IMPROVED, WORK, des
 from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.patterns import build_patterns
 from dagsmith.search.exact.portfolio import Portfolio
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.problem import ORDERINGS, Incumbent, Problem
 
 _STEP_WORK = 20_000_000
 _MOST_SLOTS = 2**24
@@ -24,6 +24,7 @@ class Cpbayes:
     """Needs little memory beyond its cache of prefixes, which shrinks to fit."""
 
     name: ClassVar[str] = "cpbayes"
+    enforces: ClassVar[frozenset[str]] = ORDERINGS
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         Portfolio(_solve).search(problem, run, best)

@@ -1,6 +1,7 @@
 """Branch and cut on SCIP (Cussens 2011; Bartlett and Cussens 2017)."""
 
 import functools
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -8,14 +9,17 @@ from typing import ClassVar
 import numpy as np
 
 from dagsmith.candidates.listing import list_sets
+from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.run import Run
+from dagsmith.search.exact.ilp.margin import list_with_margin
 from dagsmith.search.exact.ilp.pricing import list_by_pricing
 from dagsmith.search.exact.lp.cutting import LOOSE
 from dagsmith.search.exact.lp.relaxation import first_basis
 from dagsmith.search.exact.lp.tree import solve_root
 from dagsmith.search.exact.part import Part
-from dagsmith.search.exact.portfolio import Portfolio
-from dagsmith.search.problem import Incumbent, Problem
+from dagsmith.search.exact.portfolio import Lister, Portfolio
+from dagsmith.search.exact.quickest import solve_quickest
+from dagsmith.search.problem import EVERY_KIND, Incumbent, Problem
 
 _WORK_A_VARIABLE = 200_000
 
@@ -26,7 +30,7 @@ class Ilp:
     the duals of the relaxation leave it a chance."""
 
     name: ClassVar[str] = "ilp"
-    takes_linear: ClassVar[bool] = True
+    enforces: ClassVar[frozenset[str]] = EVERY_KIND
 
     parameters: Mapping[str, bool | float | str] = field(default_factory=dict)
     pricing: bool = True
@@ -35,12 +39,20 @@ class Ilp:
         from dagsmith.search.exact.ilp.solver import new_model
 
         new_model(self.parameters)  # A wrong parameter is refused before any work.
-        best.details["variables"] = 0
-        is_priced = self.pricing and not problem.rules.linear
-        lister = functools.partial(list_by_pricing, best) if is_priced else list_sets
-        Portfolio(functools.partial(self._solve, best), lister=lister).search(problem, run, best)
+        self.portfolio(problem.rules, best).search(problem, run, best)
 
-    def _solve(self, best: Incumbent, part: Part, run: Run) -> Iterator[float]:
+    def portfolio(
+        self, rules: ParentRules, best: Incumbent, most_work: float = math.inf
+    ) -> Portfolio:
+        best.details["variables"] = 0
+        lister: Lister = list_sets
+        if not rules.is_hereditary:
+            lister = functools.partial(list_with_margin, best, solve_quickest)
+        elif self.pricing and not rules.couplings:
+            lister = functools.partial(list_by_pricing, best)
+        return Portfolio(functools.partial(self._solve, best, most_work), lister=lister)
+
+    def _solve(self, best: Incumbent, most_work: float, part: Part, run: Run) -> Iterator[float]:
         from dagsmith.search.exact.ilp.programme import Programme
 
         alive, cuts = part.choices.real, first_basis(part.choices).cuts
@@ -52,4 +64,4 @@ class Ilp:
             yield _WORK_A_VARIABLE * int(alive.sum())
             best.details["variables"] += int(alive.sum())
             rows = cuts.pick(slice(part.size, None))
-            Programme(part, np.flatnonzero(alive), rows, self.parameters, run).solve()
+            Programme(part, np.flatnonzero(alive), rows, self.parameters, run).solve(most_work)

@@ -91,7 +91,9 @@ def _extend_best_sets(
         for row in np.argsort(-nets, kind="stable")[:_SETS_EXTENDED].tolist():
             members = families.members(row)
             others = np.setdiff1d(np.flatnonzero(free), members)
-            if len(members) >= min(rules.parent_limit, criterion.parent_limit) or not len(others):
+            if len(members) >= min(rules.limit_of(child), criterion.parent_limit) or not len(
+                others
+            ):
                 continue
             extension_pass(scorer, child, np.array(members, np.int32), scores)
             best.count(len(others))

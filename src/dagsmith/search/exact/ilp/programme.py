@@ -1,16 +1,18 @@
 """One part as an integer programme: a binary for each family, arc and adjacency."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from pyscipopt import SCIP_RESULT, Conshdlr, quicksum
 
+from dagsmith.knowledge.couplings import ArcLimit, Polytree, Weighted
 from dagsmith.runtime.arrays import Floats, Longs
 from dagsmith.runtime.bitsets import pack, unpack
 from dagsmith.runtime.memory import allowance
 from dagsmith.runtime.run import Run
+from dagsmith.search.exact.ilp.clauses import Clauses, Row
 from dagsmith.search.exact.ilp.solver import new_model
 from dagsmith.search.exact.lp.cutting import AT_ROOT, IN_TREE, separate
 from dagsmith.search.exact.lp.support import sink_order, support_of
@@ -20,11 +22,12 @@ from dagsmith.search.exact.part import Part
 # SCIP's tolerances are absolute. In these units they are well below what counts as a tie.
 _SCALE = 100.0
 _ARC_PRIORITY = 10
+_ROUND_WORK = 3e6  # Rough nanoseconds for a round of cuts, beside those for each variable.
 _LARGEST_K = 3  # Up to the set-packing rows of four nodes.
 
 
 class Programme(Conshdlr):  # type: ignore[misc]
-    """Also SCIP's handler of acyclicity, which adds cluster rows as they are violated.
+    """Also SCIP's handler of acyclicity and the couplings, which adds rows as they are violated.
 
     SCIP looks only for networks below the part's cutoff, so the incumbent is its start.
     """
@@ -42,6 +45,8 @@ class Programme(Conshdlr):  # type: ignore[misc]
         self._columns = np.flatnonzero(choices.real)
         self._owner, self._members = choices.owner[self._columns], choices.members(self._columns)
         self._failure: BaseException | None = None
+        self._clauses = Clauses(part.couplings, self._owner, self._members)
+        self._work_left = math.inf
         self._scip = model = new_model(parameters)
         self._limit = part.cutoff
         self._families = np.empty(len(self._columns), object)
@@ -63,8 +68,8 @@ class Programme(Conshdlr):  # type: ignore[misc]
         model.addVar(vtype="C", obj=1)
         model.setObjlimit(_SCALE * self._limit)
 
-    def solve(self) -> None:
-        model, run = self._scip, self._run
+    def solve(self, most_work: float = math.inf) -> None:
+        model, run, self._work_left = self._scip, self._run, most_work
         megabytes = min(allowance(run.memory_limit) / 2**20 / 2, model.getParam("limits/memory"))
         model.setParam("limits/memory", megabytes)
         if run.time_limit is not None:
@@ -97,7 +102,12 @@ class Programme(Conshdlr):  # type: ignore[misc]
                     model.addCons(arc + arcs[child, parent] == adjacency)
                     model.chgVarBranchPriority(adjacency, _ARC_PRIORITY)
         nothing = model.addVar(lb=0, ub=0)
-        for rule in self._part.linear:
+        for rule in self._part.couplings:
+            if isinstance(rule, ArcLimit | Polytree):
+                most = rule.most if isinstance(rule, ArcLimit) else self._part.size - 1
+                model.addCons(quicksum(arcs.values()) + nothing <= most)
+            if not isinstance(rule, Weighted):
+                continue
             total = quicksum(weight * arcs.get(arc, nothing) for arc, weight in rule.weights)
             if rule.at_least > -math.inf:
                 model.addCons(total + nothing >= rule.at_least)
@@ -137,9 +147,23 @@ class Programme(Conshdlr):  # type: ignore[misc]
             left = held
         return Cuts(pack(left[None]), np.ones(1, np.int64)) if left.any() else None
 
-    def _add(self, cuts: Cuts) -> dict[str, Any]:
+    def _spell_rows(self, rows: list[Row]) -> Iterator[tuple[list[int], Any, int]]:
+        """Each node's commonest coefficient is taken out, since its families add up to one."""
+        for coefficients, limit in rows:
+            lowest = coefficients.min()
+            span = coefficients.max() - lowest + 1
+            counts = np.bincount(
+                self._owner * span + coefficients - lowest, None, self._part.size * span
+            )
+            usual = counts.reshape(-1, span).argmax(axis=1) + lowest
+            written = np.flatnonzero(rest := coefficients - usual[self._owner])
+            yield rest[written].tolist(), self._families[written], int(limit - usual.sum())
+
+    def _add(self, rows: Iterable[tuple[list[int], Any, int]]) -> dict[str, Any]:
         model, result = self._scip, SCIP_RESULT.DIDNOTFIND
-        for signs, families, limit in self._spell(cuts):
+        for signs, families, limit in rows:
+            if not signs and limit < 0:
+                return {"result": SCIP_RESULT.CUTOFF}
             row = model.createEmptyRowUnspec("cluster", None, limit, local=False, removable=True)
             model.cacheRowExtensions(row)
             for sign, family in zip(signs, families, strict=True):
@@ -163,13 +187,23 @@ class Programme(Conshdlr):  # type: ignore[misc]
         part.raise_bound(min(model.getDualbound() / _SCALE, self._limit))
         self._run.check()
         effort = IN_TREE if model.getDepth() else AT_ROOT
-        return self._add(separate(support, effort, self._stream, _LARGEST_K)[0])
+        cuts = separate(support, effort, self._stream, _LARGEST_K)[0]
+        self._work_left -= _ROUND_WORK + len(weights) * (1000 + 10 * model.getNLPRows())
+        if self._work_left < 0:
+            model.interruptSolve()
+        return self._add([*self._spell(cuts), *self._spell_rows(self._clauses.violated(weights))])
 
     def _enforce(self) -> dict[str, Any]:
         cuts = self._cycles(weights := self._lp_weights())
         if cuts is not None:
-            return self._add(cuts)
+            return self._add(self._spell(cuts))
+        if rows := self._clauses.violated(weights.round()):
+            return self._add(self._spell_rows(rows))
         self._offer(weights)
+        if self._part.wants_all:
+            return self._add(
+                self._spell_rows([Row(weights.round().astype(np.int32), self._part.size - 1)])
+            )
         return {"result": SCIP_RESULT.FEASIBLE}
 
     def _guarded(self, callback: Any, fallback: Any) -> dict[str, Any]:
@@ -191,8 +225,11 @@ class Programme(Conshdlr):  # type: ignore[misc]
         return self.conscheck(None, None)
 
     def conscheck(self, _constraints: Any, solution: Any, *_: Any) -> dict[str, Any]:
-        is_acyclic = self._cycles(self._weights(solution)) is None
-        return {"result": SCIP_RESULT.FEASIBLE if is_acyclic else SCIP_RESULT.INFEASIBLE}
+        weights = self._weights(solution).round()
+        is_refused = (
+            self._part.wants_all or self._cycles(weights) or self._clauses.violated(weights)
+        )
+        return {"result": SCIP_RESULT.INFEASIBLE if is_refused else SCIP_RESULT.FEASIBLE}
 
     def conslock(self, _constraint: Any, kind: int, up: int, down: int) -> None:
         for family in self._families:

@@ -1,0 +1,36 @@
+"""The options of the commands that sum many networks up in one."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import dagsmith
+from dagsmith.cli.options import input_files
+from dagsmith.cli.terminal import native_warnings_hidden
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("consensus").add_argument
+    add(
+        "--consensus",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write the consensus graph; pictures show each arc's probability",
+    )
+    add("--threshold", type=float, default=0.5, metavar="P", help="for an adjacency (default: 0.5)")
+
+
+def check(options: Namespace) -> None:
+    from dagsmith.formats.graphs import GRAPH_WRITERS
+    from dagsmith.formats.output import check_output
+    from dagsmith.graph.averaging import check_threshold
+
+    check_threshold(options.threshold)
+    for path in options.consensus:
+        check_output(path, GRAPH_WRITERS, input_files(options))
+
+
+def write(summary: Any, options: Namespace) -> None:
+    with native_warnings_hidden():
+        for path in options.consensus:
+            dagsmith.write(summary, path)

@@ -1,0 +1,1 @@
+"""All the good networks, and what they say together."""

@@ -1,0 +1,132 @@
+"""The best networks in order: first the optimum, then ever wider bands of scores below it."""
+
+import copy
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from dagsmith.candidates.listing import Listing, list_sets
+from dagsmith.candidates.table import Families, ScoreTable
+from dagsmith.runtime.run import Run
+from dagsmith.runtime.steps import SECOND, outcome
+from dagsmith.search.alternatives import Alternatives
+from dagsmith.search.auto import Auto
+from dagsmith.search.many.collectors import Collector
+from dagsmith.search.many.harvest import Harvest, Wish
+from dagsmith.search.problem import TIE, Incumbent, Problem, order_of
+
+_FIRST_MARGIN, _FIRST_BAND = 4.0, 0.5
+_SPARE_LISTING, _USUAL_LISTING = 3 * SECOND, 60 * SECOND
+
+
+class Ranking:
+    """At any stop, `harvest` holds a list that is whole down to its last network, if `is_proved`.
+
+    Otherwise it holds networks near the best one found.
+    """
+
+    def __init__(
+        self, problem: Problem, wish_for: Callable[[float], Wish], run: Run, best: Incumbent
+    ) -> None:
+        """`wish_for` is given the best score."""
+        self.harvest: Harvest | None = None
+        self.is_complete = self.is_proved = False
+        self.max_parents = problem.rules.max_parents
+        self._problem, self._wish_for, self._run, self._best = problem, wish_for, run, best
+
+    def search(self) -> None:
+        problem, run, best = self._problem, self._run, self._best
+        # The usual effort comes first, so that a hopeless proof does not take all the time.
+        unhurried = copy.copy(run)
+        unhurried.time_limit = None
+        Auto().search(problem, unhurried, best)
+        if best.parents is None:
+            return
+        if not best.is_optimal:
+            self._widen(self._nearby_sets, is_proved=False)
+            if run.time_limit is not None:
+                Auto().search(dataclasses.replace(problem, start=best.parents), run, best)
+        if best.is_optimal and not self._widen(self._all_sets, is_proved=True):
+            self._widen(self._nearby_sets, is_proved=False)
+
+    def _widen(
+        self, sets_for: Callable[[float], Sequence[Families] | None], is_proved: bool
+    ) -> bool:
+        """Raise the margin until the wish is met. Returns whether that left a list to give."""
+        wish, margin = self._wish_for(self._best.score), _FIRST_MARGIN
+        while (table := sets_for(margin if wish.margin is None else wish.margin)) is not None:
+            harvest = Harvest(table, wish)
+            self._fill(harvest, margin if wish.margin is None else wish.margin, is_proved)
+            if wish.margin is not None or harvest.cutoff < math.inf or margin > 1e150:
+                self.is_complete = is_proved and not harvest.is_capped
+                return True
+            margin *= 2 if margin < 256 else margin
+        return self.is_proved
+
+    def _fill(self, harvest: Harvest, margin: float, is_proved: bool) -> None:
+        """Each band is a search of its own, and holds several times as many as all before it."""
+        least, rules = harvest.top - self._best.score, self._problem.rules
+        spread = sum(np.ptp(families.scores) for families in harvest.table)
+        dearest = min(least + margin, spread) + TIE
+        order = order_of(self._best.parents or (), rules.earlier)
+        collector = Collector(harvest, rules, order, dearest, self._run)
+        floor, band, has_more = -math.inf, min(_FIRST_BAND, margin), True
+        try:
+            while has_more and floor < min(dearest, harvest.cutoff):
+                # The odd share keeps the edge of a band away from ties at round scores.
+                ceiling, count = (
+                    min(max(floor, least) + band * 1.0001 + TIE, dearest),
+                    harvest.count,
+                )
+                has_more, floor = collector.collect(floor, ceiling), ceiling
+                harvest.trim()
+                growth = harvest.count / max(count, 1)
+                band *= 2 if growth < 4 else 1 if growth < 12 else 0.5
+        finally:
+            harvest.trim(floor)
+            if harvest.count >= (self.harvest.count if self.harvest and self.is_proved else 1):
+                self.harvest, self.is_proved = harvest, is_proved
+
+    def _all_sets(self, margin: float) -> Sequence[Families] | None:
+        """Those within the margin of all their subsets, as `list_with_margin` argues."""
+        source, rules, best = self._problem.source, self._problem.rules, self._best
+        if isinstance(source, ScoreTable):
+            return source.families
+        limit = rules.max_parents if best.max_parents is None else best.max_parents
+        margin += TIE + (0 if rules.is_hereditary else max(best.relaxed_bound - best.score, 0))
+        most = _USUAL_LISTING if self._run.time_limit is None else math.inf
+        attempts = [(limit, most)]
+        if rules.max_parents is None:
+            least = best.most_parents
+            attempts = [(limit, _SPARE_LISTING), (least + 1, _SPARE_LISTING), (least, most)]
+        for each, budget in attempts:
+            if limit is None or each is None or each <= limit:
+                within = dataclasses.replace(rules, max_parents=each)
+                steps = list_sets(source, within, budget, self._run, margin=margin)
+                if (found := outcome(steps)[0]) is not None:
+                    return self._taken(found, limit, each)
+        return None
+
+    def _taken(
+        self, found: Listing, proved_limit: int | None, limit: int | None
+    ) -> Sequence[Families]:
+        self._best.count(found.calls)
+        self.max_parents = found.max_parents if proved_limit is None else limit
+        return found.table
+
+    def _nearby_sets(self, margin: float) -> Sequence[Families]:
+        """Each node's alternatives among its predecessors in the best network."""
+        problem, parents = self._problem, self._best.parents or ()
+        alternatives, table = Alternatives(problem, self._best), []
+        place = np.argsort(order_of(parents, problem.rules.earlier))
+        for child, members in enumerate(parents):
+            self._run.check()
+            scores, sets = alternatives.of(child, members)
+            is_near = scores >= alternatives.score(child, members) - margin - TIE
+            is_near &= np.append(place < place[child], True)[sets].all(axis=1)
+            kept = sets[is_near]
+            kept.view(np.uint32).sort(axis=1)  # Unsigned, so that the padding sorts last.
+            table.append(Families(scores[is_near], kept))
+        return table

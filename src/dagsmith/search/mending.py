@@ -1,0 +1,152 @@
+"""Making a good network obey the couplings, by changing one family at a time.
+
+As Li and van Beek (2018) do for each order, it trades score for satisfied constraints, and does
+not go back on a recent change.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dagsmith.candidates.table import Families
+from dagsmith.knowledge.couplings import Block, Breach, Digraph, first_breach
+from dagsmith.runtime.arrays import Flags
+from dagsmith.runtime.run import Run
+from dagsmith.search.alternatives import Alternatives
+from dagsmith.search.problem import TIE, Incumbent, Parents, Problem
+
+_TRIES_A_NODE = 4
+_MOST_POLISHES = 3
+_LOOK_WORK, _NODE_WORK = 30_000, 300  # Rough nanoseconds.
+
+
+class _Change(NamedTuple):
+    loss: float
+    child: int
+    members: tuple[int, ...]
+
+
+class Mender:
+    def __init__(self, problem: Problem, run: Run, best: Incumbent) -> None:
+        self.work = 0.0
+        self._size, self._couplings = problem.size, list(problem.rules.couplings)
+        self._run, self._best = run, best
+        self._alternatives = Alternatives(problem, best)
+        self._generator = np.random.default_rng(problem.seed)
+        self._network: list[tuple[int, ...]] = []
+        # By child: the parents that a recent change took (True) or dropped (False).
+        self._pins: dict[int, dict[int, bool]] = {}
+
+    def mend(self, parents: Parents) -> None:
+        """Offer the incumbent a network near this one that obeys, if one is found."""
+        self._network, self._pins = list(parents), {}
+        for _ in range(20 + 4 * len(self._couplings) + 3 * sum(map(len, parents))):
+            if (breach := self._first_breach()) is None:
+                self._offer()
+                self._polish()
+                break
+            self._answer(breach)
+        # Which constraint is met first decides much, so the next attempt takes them otherwise.
+        self._generator.shuffle(self._couplings)
+
+    def _answer(self, breach: Breach) -> None:
+        change = self._cheapest(breach.present, breach.shortcuts or breach.absent)
+        if change is None and breach.shortcuts:
+            change = self._cheapest(breach.present, breach.absent)
+        if change is None:
+            self._pins = {node: pins for node, pins in self._pins.items() if self._coin()}
+            return
+        old, new = set(self._network[change.child]), set(change.members)
+        pins = self._pins.setdefault(change.child, {})
+        pins |= dict.fromkeys(new - old, True)
+        pins |= {tail: False for tail in old - new if (tail, change.child) in breach.present}
+        self._network[change.child] = change.members
+
+    def _cheapest(
+        self, present: Sequence[tuple[int, int]], absent: Sequence[Block]
+    ) -> _Change | None:
+        """The change that loses least, among those that drop a present arc or add an absent one."""
+        tails: dict[int, list[int]] = defaultdict(list)
+        wanted: dict[int, Flags] = {}
+        for tail, head in present:
+            tails[head].append(tail)
+        for block_tails, heads in absent:
+            flags = self._flags(block_tails)
+            for head in heads:
+                wanted[head] = wanted[head] | flags if head in wanted else flags
+
+        hopes = []
+        for head in sorted({*tails, *wanted}):
+            sets = self._sets(head)
+            fits = self._flags(tails.get(head, ()))[sets.parents].sum(axis=1) < len(
+                tails.get(head, ())
+            )
+            if head in wanted:
+                fits |= wanted[head][sets.parents].any(axis=1)
+            for parent, is_kept in self._pins.get(head, {}).items():
+                fits &= (sets.parents == parent).any(axis=1) == is_kept
+            if fits.any():
+                losses = self._score_of(head) - sets.scores
+                hopes.append((losses[fits.argmax()], head, fits, losses))
+        graph, best = Digraph(self._network), None
+        for hope, head, fits, losses in sorted(hopes, key=lambda hope: hope[:2]):
+            if best is not None and hope >= best.loss:
+                break
+            fits &= self._is_acyclic(graph, head)
+            if fits.any() and (best is None or losses[fits.argmax()] < best.loss):
+                best = _Change(losses[fits.argmax()], head, self._members(head, fits.argmax()))
+        return best
+
+    def _polish(self) -> None:
+        """Give each node a better set wherever the network then still obeys."""
+        for _ in range(_MOST_POLISHES):
+            before, graph = list(self._network), Digraph(list(self._network))
+            for child in range(self._size):
+                is_better = self._sets(child).scores > self._score_of(child) + TIE
+                if not is_better.any():
+                    continue
+                rows = np.flatnonzero(is_better & self._is_acyclic(graph, child))
+                old = self._network[child]
+                for members in [self._members(child, row) for row in rows[:_TRIES_A_NODE]]:
+                    self._network[child] = members
+                    if self._first_breach() is None:
+                        graph = Digraph(list(self._network))
+                        break
+                    self._network[child] = old
+            self._offer()
+            if self._network == before:
+                return
+
+    def _first_breach(self) -> Breach | None:
+        self._run.check()
+        self.work += _NODE_WORK * self._size * (3 + len(self._couplings) / 5)
+        return first_breach(self._couplings, self._network)
+
+    def _offer(self) -> None:
+        score = math.fsum(map(self._score_of, range(self._size)))
+        self._best.offer(score, tuple(self._network))
+
+    def _sets(self, child: int) -> Families:
+        sets = self._alternatives.of(child, self._network[child])
+        self.work += _LOOK_WORK + 3 * sets.parents.size
+        return sets
+
+    def _score_of(self, child: int) -> float:
+        return self._alternatives.score(child, self._network[child])
+
+    def _members(self, child: int, row: int | np.integer) -> tuple[int, ...]:
+        return tuple(sorted(self._sets(child).members(int(row))))
+
+    def _is_acyclic(self, graph: Digraph, child: int) -> Flags:
+        return self._flags(graph.below([child]))[self._sets(child).parents].sum(axis=1) == 0
+
+    def _flags(self, nodes: Collection[int]) -> Flags:
+        flags = np.zeros(self._size + 1, np.bool_)  # The padding indexes the last entry.
+        flags[list(nodes)] = True
+        return flags
+
+    def _coin(self) -> bool:
+        return bool(self._generator.random() < 0.5)
