@@ -33,7 +33,7 @@ class Mender:
     def __init__(self, problem: Problem, run: Run, best: Incumbent) -> None:
         self.work = 0.0
         self._size, self._couplings = problem.size, list(problem.rules.couplings)
-        self._run, self._best = run, best
+        self._run, self._best, self._earlier = run, best, problem.rules.earlier
         self._alternatives = Alternatives(problem, best)
         self._generator = np.random.default_rng(problem.seed)
         self._network: list[tuple[int, ...]] = []
@@ -91,7 +91,7 @@ class Mender:
             if fits.any():
                 losses = self._score_of(head) - sets.scores
                 hopes.append((losses[fits.argmax()], head, fits, losses))
-        graph, best = Digraph(self._network), None
+        graph, best = self._ordered(), None
         for hope, head, fits, losses in sorted(hopes, key=lambda hope: hope[:2]):
             if best is not None and hope >= best.loss:
                 break
@@ -103,7 +103,7 @@ class Mender:
     def _polish(self) -> None:
         """Give each node a better set wherever the network then still obeys."""
         for _ in range(_MOST_POLISHES):
-            before, graph = list(self._network), Digraph(list(self._network))
+            before, graph = list(self._network), self._ordered()
             for child in range(self._size):
                 is_better = self._sets(child).scores > self._score_of(child) + TIE
                 if not is_better.any():
@@ -113,7 +113,7 @@ class Mender:
                 for members in [self._members(child, row) for row in rows[:_TRIES_A_NODE]]:
                     self._network[child] = members
                     if self._first_breach() is None:
-                        graph = Digraph(list(self._network))
+                        graph = self._ordered()
                         break
                     self._network[child] = old
             self._offer()
@@ -139,6 +139,11 @@ class Mender:
 
     def _members(self, child: int, row: int | np.integer) -> tuple[int, ...]:
         return tuple(sorted(self._sets(child).members(int(row))))
+
+    def _ordered(self) -> Digraph:
+        """The network with arcs from each node's earlier ones, which no path may go against."""
+        earlier = self._earlier or [()] * self._size
+        return Digraph([(*own, *more) for own, more in zip(self._network, earlier, strict=True)])
 
     def _is_acyclic(self, graph: Digraph, child: int) -> Flags:
         return self._flags(graph.below([child]))[self._sets(child).parents].sum(axis=1) == 0

@@ -8,20 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagsmith.candidates.tolls import NO_TOLLS, Tolls
 from dagsmith.graph.components import strong_components
-from dagsmith.runtime.arrays import Floats, Longs
+from dagsmith.runtime.arrays import Flags, Floats, Longs
 from dagsmith.runtime.bits import popcount
 from dagsmith.runtime.bitsets import pack, rows_of, unpack
 from dagsmith.runtime.compile import inlined
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import outcome
-from dagsmith.search.exact.choices import Choices
+from dagsmith.search.exact.choices import NO_COLUMN, Choices
 from dagsmith.search.exact.lp.tree import solve_root
 from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.patterns import partition
-from dagsmith.search.many.sums import LEAST, best_within, over_orders
+from dagsmith.search.many.sums import LEAST, around, best_within, over_orders
 
-_LARGEST_ALONE, _LARGEST_AMONG_OTHERS = 21, 18
+_LARGEST_ALONE, _LARGEST_AMONG_OTHERS = 21, 16
+_WORTH_ANOTHER_ROUND, _ROUNDING = 0.85, 1e-6
 
 
 class Bounds(NamedTuple):
@@ -45,54 +47,99 @@ def possible_parents(choices: Choices) -> Longs:
     return np.ascontiguousarray(np.bitwise_or.reduceat(real, choices.first[:-1], axis=1).T)
 
 
-def build_bounds(choices: Choices, cutoff: float, run: Run) -> tuple[Choices, Bounds]:
-    """Also the choices without some that are in no network below the cutoff."""
+def build_bounds(
+    choices: Choices, cutoff: float, run: Run, labels: Longs | None = None
+) -> tuple[Choices, Bounds]:
+    """Also the choices without some that are in no network below the cutoff.
+
+    Dropping those splits the components, and that in turn tightens the bound. A large component
+    is divided by `labels`, which are best chosen while the nodes still have all their sets.
+    """
+    whole = choices
+    while True:
+        tolls = NO_TOLLS._replace(cluster=np.zeros((0, choices.size), np.bool_))
+        if _in_large_component(choices)[1].any():
+            labels = _labels(whole) if labels is None else labels
+            choices, tolls = _relax(choices, cutoff, run) or (choices, tolls)
+        component, is_large = _in_large_component(choices)
+        if labels is not None:
+            component = component * choices.size + labels * is_large
+        groups = [np.flatnonzero(component == each) for each in np.unique(component)]
+        bounds, lowest = _solve(choices, groups, tolls, run)
+        is_wanted = lowest <= cutoff + _ROUNDING
+        if is_wanted.sum() > _WORTH_ANOTHER_ROUND * choices.real.sum() or not is_large.any():
+            return _only(choices, is_wanted), bounds
+        choices = _only(choices, is_wanted)
+
+
+def _only(choices: Choices, columns: Flags) -> Choices:
+    kept = choices.take(np.flatnonzero(columns & choices.real))
+    return kept._replace(origin=np.where(kept.real, choices.origin[kept.origin], NO_COLUMN))
+
+
+def _relax(choices: Choices, cutoff: float, run: Run) -> tuple[Choices, Tolls] | None:
+    """The choices that the cluster relaxation leaves, and its multipliers."""
+    part = Part(choices)
+    part.cost = cutoff + 10 * _ROUNDING
+    root = outcome(solve_root(part, run, is_rounded=False))[0]
+    run.check()
+    if root is None:
+        return None
+    cuts = root.basis().cuts
+    tolls = Tolls(unpack(cuts.cluster, choices.size), cuts.least, root.multipliers, -np.inf)
+    return _only(choices, root.alive), tolls
+
+
+def _solve(choices: Choices, groups: list[Longs], tolls: Tolls, run: Run) -> tuple[Bounds, Floats]:
+    """Also, for each column, a lower bound on the networks that have it."""
     size = choices.size
-    groups, is_split = _groups(choices)
-    clusters, sources, price = np.zeros((0, size), np.bool_), np.zeros(0, np.int64), np.zeros(0)
-    if is_split:
-        part = Part(choices)
-        part.cost = cutoff + 1e-5
-        if (root := outcome(solve_root(part, run, is_rounded=False))[0]) is not None:
-            run.check()
-            cuts, kept = root.basis().cuts, choices.take(np.flatnonzero(root.alive))
-            choices = kept._replace(origin=np.where(kept.real, choices.origin[kept.origin], -1))
-            clusters, sources, price = unpack(cuts.cluster, size), cuts.least, root.multipliers
-            groups = _groups(choices)[0]
     group, bit = np.zeros(size, np.int64), np.zeros(size, np.int64)
     for number, nodes in enumerate(groups):
         group[nodes], bit[nodes] = number, 1 << np.arange(len(nodes))
-    spans = np.array([len(set(group[cluster].tolist())) > 1 for cluster in clusters], np.bool_)
-    wanted = spans & (sources > 0) & (price > 0)
-    clusters, sources, price = clusters[wanted], sources[wanted], price[wanted]
+    spans = np.array([len(set(group[cluster].tolist())) > 1 for cluster in tolls.cluster], np.bool_)
+    wanted = spans & (tolls.least > 0) & (tolls.price > 0)
+    clusters, sources, price = tolls.cluster[wanted], tolls.least[wanted], tolls.price[wanted]
+    regrets = np.zeros(len(choices.cost))
 
     def solve(nodes: Longs) -> Floats:
-        within = []
+        families, within = [], []
         for place, node in enumerate(nodes):
             columns = np.arange(choices.first[node], choices.first[node + 1])
             members, own = choices.members(columns), clusters[:, node]
             inside = members.astype(np.float32) @ clusters[own].T.astype(np.float32)
-            costs = choices.cost[columns] + (inside >= sources[own]) @ price[own]
-            masks = pack(members[:, nodes])[:, 0]
-            within.append(best_within(place, len(nodes), masks, costs, LEAST))
-        return over_orders(within, LEAST, run)
+            regrets[columns] = choices.cost[columns] + (inside >= sources[own]) @ price[own]
+            families.append((columns, masks := pack(members[:, nodes])[:, 0]))
+            within.append(best_within(place, len(nodes), masks, regrets[columns], LEAST))
+        first = over_orders(within, LEAST, run)
+        if len(groups) > 1:  # A lone group's bound is exact, and needs no help.
+            last = over_orders(within, LEAST, run, is_last=True)
+        for place, (columns, masks) in enumerate(families):
+            if len(groups) > 1:
+                regrets[columns] += around(place, masks, first, last, LEAST)
+            regrets[columns] -= first[-1]
+        return first
 
     tables = run.map(solve, groups)
     entry, least = np.cumsum(list(map(len, tables))) - 1, np.concatenate(tables)
-    whole = least[entry].sum() - price @ (clusters.sum(axis=1) - sources)
+    whole = float(least[entry].sum() - price @ (clusters.sum(axis=1) - sources))
     owners, cluster_of = np.nonzero(clusters.T)
     first_cluster = np.searchsorted(owners, np.arange(size + 1))
     arrays = (first_cluster, np.ascontiguousarray(cluster_of), pack(clusters), sources, price)
-    return choices, Bounds(group, bit, entry, least, *arrays, float(whole))
+    return Bounds(group, bit, entry, least, *arrays, whole), whole + regrets
 
 
-def _groups(choices: Choices) -> tuple[list[Longs], bool]:
-    """Also whether a cycle can span groups."""
-    labels = np.array(strong_components(rows_of(possible_parents(choices))))
-    sizes = np.bincount(labels)
-    if sizes.max() <= _LARGEST_ALONE:
-        return [np.flatnonzero(labels == label) for label in np.flatnonzero(sizes)], False
-    return partition(choices, _LARGEST_AMONG_OTHERS if choices.size < 100 else 14), True
+def _in_large_component(choices: Choices) -> tuple[Longs, Flags]:
+    """Each node's strongly connected component, and whether that is too large to solve whole."""
+    component = np.array(strong_components(rows_of(possible_parents(choices))))
+    return component, np.bincount(component)[component] > _LARGEST_ALONE
+
+
+def _labels(choices: Choices) -> Longs:
+    labels = np.zeros(choices.size, np.int64)
+    largest = _LARGEST_AMONG_OTHERS - 4 * (choices.size > 100)
+    for label, nodes in enumerate(partition(choices, largest)):
+        labels[nodes] = label
+    return labels
 
 
 @inlined

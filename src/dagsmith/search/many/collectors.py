@@ -1,7 +1,7 @@
 """Two ways to find every network between two costs: by peeling sinks, and by SCIP."""
 
-import math
-from collections.abc import Sequence
+from collections import Counter
+from itertools import zip_longest
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from dagsmith.search.exact.proof import with_earlier
 from dagsmith.search.many.bounds import build_bounds
 from dagsmith.search.many.harvest import Harvest
 from dagsmith.search.many.sinks import new_peeling, peel, restart
+from dagsmith.search.problem import Parents, order_of
 
 _CELLS_A_BATCH = 2**19
 _FREE_REJECTIONS, _REJECTIONS_A_NETWORK = 30_000, 50
@@ -29,33 +30,32 @@ class Collector:
     the integer programme takes over, since it can prune by them."""
 
     def __init__(
-        self, harvest: Harvest, rules: ParentRules, order: Sequence[int], dearest: float, run: Run
+        self, harvest: Harvest, rules: ParentRules, network: Parents, dearest: float, run: Run
     ) -> None:
-        """`order` is that of a good network. Peeling goes best with its sinks numbered lowest."""
+        """`network` is the best one, and no wanted network costs more than `dearest`."""
         self._harvest, self._run = harvest, run
         self._couplings = () if rules.is_ordering else rules.couplings
         table = with_earlier(harvest.table, rules.uncoupled().earlier)
-        nodes = np.array(order[::-1])
+        nodes = _peeling_order(network, rules.uncoupled().earlier)
         self._place = np.argsort(nodes)
         choices = choices_of(table, nodes, [_costs(table[node]) for node in nodes])
-        self._peeling = new_peeling(*build_bounds(choices, dearest, run))
+        self._choices, self._bounds = build_bounds(choices, dearest, run)
+        self._peeling = new_peeling(self._choices, self._bounds)
         self._rejections_left = _FREE_REJECTIONS
 
-    def collect(self, floor: float, ceiling: float) -> bool:
-        """Add the networks that cost more than `floor` and at most `ceiling` to the harvest.
-
-        Returns whether there may be dearer ones.
-        """
+    def collect(self, floor: float, ceiling: float) -> None:
+        """Add the networks that cost more than `floor` and at most `ceiling` to the harvest."""
         if self._rejections_left > 0 and self._peel(floor, ceiling):
-            return bool(self._peeling.least[0] < math.inf)
+            return
         self._harvest.trim(floor)
         self._solve(floor, ceiling)
-        return True
 
     def _peel(self, floor: float, ceiling: float) -> bool:
         harvest, size = self._harvest, len(self._place)
         batch = 1000 if self._couplings else _CELLS_A_BATCH // size + 1
         rows, costs, is_over = np.empty((batch, size), np.int32), np.empty(batch), False
+        if len(self._bounds.price):  # The fewer the sets, the tighter such bounds are.
+            self._peeling = new_peeling(*build_bounds(self._choices, ceiling, self._run, self._bounds.group))
         restart(self._peeling)
         while not is_over and self._rejections_left > 0:
             cutoff = min(ceiling, harvest.cutoff)
@@ -109,6 +109,19 @@ class _Window(Part):
         if is_wanted and self._obeys(columns):
             self._seen.add(columns.tobytes())
             self._harvest.add(self.choices.origin[columns][None], np.array([cost]))
+
+
+def _peeling_order(network: Parents, earlier: Parents) -> Longs:
+    """Sinks first, each followed by the parents that it frees. A wrong choice of sink then shows
+    soon after it is made."""
+    parents = [{*own, *more} for own, more in zip_longest(network, earlier, fillvalue=())]
+    waiting = Counter(parent for each in parents for parent in each)
+    stack, order = [node for node in order_of(network) if not waiting[node]], []
+    while stack:
+        order.append(node := stack.pop())
+        waiting.subtract(parents[node])
+        stack += sorted(parent for parent in parents[node] if not waiting[parent])
+    return np.array(order)
 
 
 def _costs(families: Families) -> Floats:

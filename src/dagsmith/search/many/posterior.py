@@ -15,7 +15,7 @@ from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import outcome
 from dagsmith.search.exact.proof import no_network, with_earlier
-from dagsmith.search.many.sums import TOTAL, best_within, over_orders, over_subsets, without_bit
+from dagsmith.search.many.sums import TOTAL, around, best_within, over_orders
 from dagsmith.search.problem import Problem
 
 MOST_NODES = 24
@@ -51,10 +51,9 @@ def arc_posteriors(problem: Problem, run: Run) -> Floats:
     def into(child: int) -> Floats:
         """The child's sets are weighed by all the orders in which they fit."""
         run.check()
-        before, after = (each.reshape(-1, 2, 1 << child)[:, 0].ravel() for each in (first, last))
-        # Indexed by complements, a sum over subsets is one over supersets.
-        around = over_subsets(before[::-1] + after, TOTAL)[::-1]
-        weights = np.exp(scores[child] + around[without_bit(masks[child], child)] - first[-1])
+        weights = np.exp(
+            scores[child] + around(child, masks[child], first, last, TOTAL) - first[-1]
+        )
         parents = table[child].parents
         held = np.repeat(weights, parents.shape[1])
         return np.bincount(parents.ravel() - NO_PARENT, held, size + 1)[1:].astype(np.float64)

@@ -70,17 +70,17 @@ class Ranking:
         least, rules = harvest.top - self._best.score, self._problem.rules
         spread = sum(np.ptp(families.scores) for families in harvest.table)
         dearest = min(least + margin, spread) + TIE
-        order = order_of(self._best.parents or (), rules.earlier)
-        collector = Collector(harvest, rules, order, dearest, self._run)
-        floor, band, has_more = -math.inf, min(_FIRST_BAND, margin), True
+        collector = Collector(harvest, rules, self._best.parents or (), dearest, self._run)
+        floor, band = -math.inf, min(_FIRST_BAND, margin)
         try:
-            while has_more and floor < min(dearest, harvest.cutoff):
+            while floor < min(dearest, harvest.cutoff):
                 # The odd share keeps the edge of a band away from ties at round scores.
                 ceiling, count = (
                     min(max(floor, least) + band * 1.0001 + TIE, dearest),
                     harvest.count,
                 )
-                has_more, floor = collector.collect(floor, ceiling), ceiling
+                collector.collect(floor, ceiling)
+                floor = ceiling
                 harvest.trim()
                 growth = harvest.count / max(count, 1)
                 band *= 2 if growth < 4 else 1 if growth < 12 else 0.5

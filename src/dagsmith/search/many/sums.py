@@ -61,6 +61,14 @@ def over_orders(
     return table
 
 
+def around(node: int, masks: Longs, first: Floats, last: Floats, ring: Semiring) -> Floats:
+    """For each of the node's parent sets, the combined value of the other nodes in all the orders
+    that it fits. `first` and `last` are from `over_orders`."""
+    before, after = (each.reshape(-1, 2, 1 << node)[:, 0].ravel() for each in (first, last))
+    # Indexed by complements, a table over subsets is one over supersets.
+    return over_subsets(before[::-1] + after, ring)[::-1][without_bit(masks, node)]
+
+
 def _layers(size: int) -> Iterator[Longs]:
     sizes = np.bitwise_count(np.arange(2**size))
     for count in range(size):

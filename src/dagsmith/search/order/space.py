@@ -107,7 +107,7 @@ class OrderSpace:
     def _mend(self, parents: Parents) -> None:
         """An order's own network may break a coupling. Mending gets up to half of the work."""
         mender, is_lacking = self._mender, self._best.parents is None
-        if mender is None or 2 * mender.work > self.work + _LEAST_MENDING:
+        if mender is None or 2 * mender.work > self.work + _LEAST_MENDING * (1 + 10 * is_lacking):
             return
         if is_lacking or parents not in self._mended:
             self._mended.add(parents)

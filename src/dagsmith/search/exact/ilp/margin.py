@@ -34,6 +34,8 @@ def list_with_margin(
     if pruned is None:
         return None
     relaxed = Incumbent()
+    if best.parents is not None:
+        relaxed.offer(best.score, best.parents)
     relaxed.claim(None, loosest_bound(pruned.table))
     spent = 0.0
     for work in Proof(pruned.table, rules.uncoupled(), relaxed).steps(solver, run):
