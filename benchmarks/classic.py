@@ -32,7 +32,8 @@ FASTEST = {
     "rsmax2": "BBBBBBB ",
 }
 BNLEARN = """
-suppressMessages(library(bnlearn)); given <- commandArgs(TRUE); data <- read.csv(given[2])
+options(warn = -1); suppressMessages(library(bnlearn))
+given <- commandArgs(TRUE); data <- read.csv(given[2])
 if (all(sapply(data, is.integer))) data[] <- lapply(data, factor)
 cat(system.time(found <- get(chartr("-", ".", given[1]))(data))[["elapsed"]], "\\n")
 write.table(arcs(found), quote = FALSE, row.names = FALSE, col.names = FALSE)
@@ -65,7 +66,10 @@ def run_peer(options: Namespace, tool: str, algorithm: str, frame: polars.DataFr
     )
     one_thread = {f"{each}_NUM_THREADS": "1" for each in ("OMP", "OPENBLAS", "NUMBA")}
     with tempfile.TemporaryDirectory() as folder:
-        frame.write_csv(path := Path(folder) / "table.csv")
+        # Every peer refuses a constant column.
+        frame.select(name for name in frame.columns if frame[name].n_unique() > 1).write_csv(
+            path := Path(folder) / "table.csv"
+        )
         seconds, *lines = subprocess.run(
             [*start, algorithm, path], env=os.environ | one_thread, stdout=subprocess.PIPE,
             text=True, check=True,

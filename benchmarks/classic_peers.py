@@ -31,7 +31,7 @@ def andrey(algorithm: str, frame: pandas.DataFrame, is_discrete: bool):
 
     options = {}
     if is_discrete:
-        frame = frame.loc[:, frame.nunique() > 1].apply(lambda column: column.cat.codes)
+        frame = frame.apply(lambda column: column.cat.codes)
         options = {"score_func": "local_score_BIC_categorical", "max_categories": 100}
     getattr(peer, algorithm)(frame.iloc[:, :4], **options)  # Its first call loads code.
     yield

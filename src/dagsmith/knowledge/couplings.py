@@ -13,8 +13,11 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from dagsmith.graph.trails import open_trail, reach, steps_to
 from dagsmith.knowledge.linear import is_between
+from dagsmith.runtime.arrays import Flags
 
 Arc = tuple[int, int]
 Block = tuple[Collection[int], Collection[int]]  # Tails and heads.
@@ -51,6 +54,15 @@ class Breach(NamedTuple):
     present: Sequence[Arc] = ()
     absent: Sequence[Block] = ()
     shortcuts: Sequence[Block] = ()
+
+    def as_matrices(self, size: int) -> tuple[Flags, Flags]:
+        """The present and the absent arcs, by head and tail."""
+        present, absent = np.zeros((2, size, size), np.bool_)
+        for tail, head in self.present:
+            present[head, tail] = True
+        for tails, heads in self.absent:
+            absent[np.ix_(list(heads), list(tails))] = True
+        return present, absent
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,9 @@ class ParentRules:
         return replace(self, within=allowed if self.within is None else allowed & self.within)
 
     def uncoupled(self) -> Self:
-        """Without the couplings, unless they only order the nodes."""
+        """With no more of the couplings than the order that they imply."""
         if self.is_ordering:
             return self
-        return replace(self, couplings=(), earlier=(), is_ordering=True)
+        # Tiers bar paths, and so need not hold in the same order as the pairs do.
+        is_implied = not {"before", "tiers"} <= {coupling.kind for coupling in self.couplings}
+        return replace(self, couplings=(), earlier=self.earlier * is_implied, is_ordering=True)

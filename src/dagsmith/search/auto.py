@@ -1,6 +1,7 @@
 """The default algorithm."""
 
 import dataclasses
+import functools
 import math
 from dataclasses import dataclass
 from typing import ClassVar
@@ -28,9 +29,10 @@ class Auto:
         if problem.rules.is_ordering:
             portfolio = Portfolio(solve_quickest, _LISTING, USUAL_SOLVING, unaided=QUICK_SIZE)
         else:
-            most_work = _COUPLED_SOLVING if run.time_limit is None else math.inf
+            most_work = math.inf if run.time_limit else _COUPLED_SOLVING
             portfolio = dataclasses.replace(
-                Ilp().portfolio(problem.rules, best, most_work),
+                Ilp().portfolio(problem.rules, best),
+                solver=functools.partial(Ilp().solve, best, most_work),
                 listing=_COUPLED_LISTING,
                 solving=3 * _COUPLED_SOLVING,
             )

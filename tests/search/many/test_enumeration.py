@@ -58,6 +58,13 @@ def test_the_integer_programme_lists_the_same(seed, monkeypatch):
     assert_agrees(columns, random_statements(seed, list(columns)))
 
 
+@pytest.mark.parametrize("seed", [0, 1, 6, 11, 12])
+def test_branch_and_cut_lists_the_same(seed, monkeypatch):
+    monkeypatch.setattr(collectors, "_FREE_STEPS", 0)
+    columns = small_table(seed)
+    assert_agrees(columns, random_statements(seed, list(columns)))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_bounds_from_several_groups_lose_no_network(seed, monkeypatch):
     source = twins.random_table(seed, 9, empty_sets=seed > 1) if seed < 4 else small_table(seed, 9)

@@ -10,7 +10,7 @@ from dagsmith.knowledge.couplings import Coupling, first_breach
 from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import Choices, fit_order
-from dagsmith.search.problem import TIE
+from dagsmith.search.problem import TIE, Parents
 
 
 class Part:
@@ -19,6 +19,7 @@ class Part:
     Solvers report here, and `on_progress` passes it on.
     """
 
+    earlier: Parents = ()  # By node: those that the couplings put before it.
     wants_all = False  # Whether every network below the cutoff is to be reported.
 
     def __init__(

@@ -62,6 +62,8 @@ class Proof:
             )
             for nodes in self._groups
         ]
+        if couplings:
+            self.parts[0].earlier = rules.uncoupled().earlier
         self._absorbed: Parents | None = None
         self._published = math.inf
 

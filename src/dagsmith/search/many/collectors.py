@@ -1,4 +1,4 @@
-"""Two ways to find every network between two costs: by peeling sinks, and by SCIP."""
+"""Finding every network between two costs."""
 
 from collections import Counter
 from itertools import zip_longest
@@ -13,27 +13,39 @@ from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import outcome
 from dagsmith.search.exact.choices import Choices, choices_of
 from dagsmith.search.exact.lp.relaxation import first_basis
-from dagsmith.search.exact.lp.tree import solve_root
+from dagsmith.search.exact.lp.tree import branch_and_cut, solve_root
 from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.proof import with_earlier
 from dagsmith.search.many.bounds import build_bounds
 from dagsmith.search.many.harvest import Harvest
-from dagsmith.search.many.sinks import new_peeling, peel, restart
+from dagsmith.search.many.sinks import STEPS, new_peeling, peel, restart
 from dagsmith.search.problem import Parents, order_of
 
 _CELLS_A_BATCH = 2**19
 _FREE_REJECTIONS, _REJECTIONS_A_NETWORK = 30_000, 50
+_FREE_STEPS, _STEPS_A_NETWORK = 10**8, 10**5
+_WIDEST_GAP = 15.0  # From the bound to the optimum.
 
 
 class Collector:
-    """Peels sinks, and checks any couplings afterwards. Where they turn down nearly everything,
-    the integer programme takes over, since it can prune by them."""
+    """Peels sinks, and checks any couplings afterwards.
+
+    Branch and cut takes over where the bound is too weak for that. SCIP does where the couplings
+    turn down nearly everything, since it can prune by them.
+    """
 
     def __init__(
-        self, harvest: Harvest, rules: ParentRules, network: Parents, dearest: float, run: Run
+        self,
+        harvest: Harvest,
+        rules: ParentRules,
+        network: Parents,
+        least: float,
+        dearest: float,
+        run: Run,
     ) -> None:
-        """`network` is the best one, and no wanted network costs more than `dearest`."""
+        """`network` is the best and costs `least`. None that is wanted costs over `dearest`."""
         self._harvest, self._run = harvest, run
+        self._rules = rules
         self._couplings = () if rules.is_ordering else rules.couplings
         table = with_earlier(harvest.table, rules.uncoupled().earlier)
         nodes = _peeling_order(network, rules.uncoupled().earlier)
@@ -42,10 +54,16 @@ class Collector:
         self._choices, self._bounds = build_bounds(choices, dearest, run)
         self._peeling = new_peeling(self._choices, self._bounds)
         self._rejections_left = _FREE_REJECTIONS
+        is_weak = len(self._bounds.price) and least - self._bounds.whole > _WIDEST_GAP
+        self._steps_left = 0 if is_weak and not self._couplings else _FREE_STEPS
+
+    @property
+    def is_peeling(self) -> bool:
+        return self._rejections_left > 0 and self._steps_left > 0
 
     def collect(self, floor: float, ceiling: float) -> None:
         """Add the networks that cost more than `floor` and at most `ceiling` to the harvest."""
-        if self._rejections_left > 0 and self._peel(floor, ceiling):
+        if self.is_peeling and self._peel(floor, ceiling):
             return
         self._harvest.trim(floor)
         self._solve(floor, ceiling)
@@ -55,12 +73,15 @@ class Collector:
         batch = 1000 if self._couplings else _CELLS_A_BATCH // size + 1
         rows, costs, is_over = np.empty((batch, size), np.int32), np.empty(batch), False
         if len(self._bounds.price):  # The fewer the sets, the tighter such bounds are.
-            self._peeling = new_peeling(*build_bounds(self._choices, ceiling, self._run, self._bounds.group))
+            self._peeling = new_peeling(
+                *build_bounds(self._choices, ceiling, self._run, self._bounds.group)
+            )
         restart(self._peeling)
-        while not is_over and self._rejections_left > 0:
+        while not is_over and self.is_peeling:
             cutoff = min(ceiling, harvest.cutoff)
             count, is_over = peel(self._peeling, floor, cutoff, rows, costs, self._run.stop_flag)
             self._run.check()
+            self._steps_left += _STEPS_A_NETWORK * count - int(self._peeling.counts[STEPS])
             found, obeys = rows[:count, self._place], np.ones(count, np.bool_)
             if self._couplings:
                 obeys[:] = [
@@ -76,12 +97,14 @@ class Collector:
         table, run = self._harvest.table, self._run
         choices = choices_of(table, np.arange(len(table)), [_costs(each) for each in table])
         part = _Window(choices, self._harvest, floor, ceiling)
-        part.couplings = self._couplings
+        part.couplings, part.earlier = self._rules.couplings, self._rules.uncoupled().earlier
         alive, cuts = choices.real, first_basis(choices).cuts
         if (root := outcome(solve_root(part, run, is_rounded=False))[0]) is not None:
             alive, cuts = root.alive, root.basis().cuts
         run.check()
-        if not part.is_solved:
+        if root is not None and self._rejections_left > 0 and not part.couplings:
+            sum(branch_and_cut(part, root, run))
+        elif not part.is_solved:
             rows = cuts.pick(slice(part.size, None))
             Programme(part, np.flatnonzero(alive), rows, {}, run).solve()
         if not part.is_solved:

@@ -70,7 +70,7 @@ class Ranking:
         least, rules = harvest.top - self._best.score, self._problem.rules
         spread = sum(np.ptp(families.scores) for families in harvest.table)
         dearest = min(least + margin, spread) + TIE
-        collector = Collector(harvest, rules, self._best.parents or (), dearest, self._run)
+        collector = Collector(harvest, rules, self._best.parents or (), least, dearest, self._run)
         floor, band = -math.inf, min(_FIRST_BAND, margin)
         try:
             while floor < min(dearest, harvest.cutoff):
@@ -83,7 +83,7 @@ class Ranking:
                 floor = ceiling
                 harvest.trim()
                 growth = harvest.count / max(count, 1)
-                band *= 2 if growth < 4 else 1 if growth < 12 else 0.5
+                band *= 4 if not collector.is_peeling else 2 if growth < 4 else 12 / max(growth, 12)
         finally:
             harvest.trim(floor)
             if harvest.count >= (self.harvest.count if self.harvest and self.is_proved else 1):

@@ -19,7 +19,8 @@ from dagsmith.search.exact.choices import Choices
 from dagsmith.search.many.bounds import Bounds, fall_without, possible_parents
 
 _MOST_MEMO_WORDS = 2**24
-_DEPTH, _FOUND = range(2)
+_MOST_STEPS = 2**22
+DEPTH, STEPS = range(2)
 _FRESH = -1
 
 
@@ -59,7 +60,7 @@ def new_peeling(choices: Choices, bounds: Bounds) -> Peeling:
 
 
 def restart(peeling: Peeling) -> None:
-    peeling.counts[_DEPTH] = peeling.node[0] = peeling.owed[0] = 0
+    peeling.counts[DEPTH] = peeling.node[0] = peeling.owed[0] = 0
     peeling.column[0], peeling.least[0] = _FRESH, np.inf
 
 
@@ -71,8 +72,9 @@ def peel(
 
     Returns how many there are, and whether the search is over.
     """
-    depth, found, size = peeling.counts[_DEPTH], 0, len(peeling.chosen)
-    while depth >= 0 and found < len(costs) and not is_raised(stop_flag):
+    depth, found, size, steps = peeling.counts[DEPTH], 0, len(peeling.chosen), 0
+    while depth >= 0 and found < len(costs) and steps < _MOST_STEPS and not is_raised(stop_flag):
+        steps += 1
         if depth < size and _descend(peeling, depth, cutoff):
             depth += 1
             continue
@@ -88,7 +90,7 @@ def peel(
             peeling.least[depth] = min(peeling.least[depth], peeling.least[depth + 1])
             sink = peeling.node[depth]
             peeling.bounds.entry[peeling.bounds.group[sink]] += peeling.bounds.bit[sink]
-    peeling.counts[_DEPTH] = depth
+    peeling.counts[DEPTH], peeling.counts[STEPS] = depth, steps
     return found, depth < 0
 
 

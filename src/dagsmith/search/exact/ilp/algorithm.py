@@ -41,18 +41,16 @@ class Ilp:
         new_model(self.parameters)  # A wrong parameter is refused before any work.
         self.portfolio(problem.rules, best).search(problem, run, best)
 
-    def portfolio(
-        self, rules: ParentRules, best: Incumbent, most_work: float = math.inf
-    ) -> Portfolio:
+    def portfolio(self, rules: ParentRules, best: Incumbent) -> Portfolio:
         best.details["variables"] = 0
         lister: Lister = list_sets
         if not rules.is_hereditary:
             lister = functools.partial(list_with_margin, best, solve_quickest)
         elif self.pricing and not rules.couplings:
             lister = functools.partial(list_by_pricing, best)
-        return Portfolio(functools.partial(self._solve, best, most_work), lister=lister)
+        return Portfolio(functools.partial(self.solve, best, math.inf), lister=lister)
 
-    def _solve(self, best: Incumbent, most_work: float, part: Part, run: Run) -> Iterator[float]:
+    def solve(self, best: Incumbent, most_work: float, part: Part, run: Run) -> Iterator[float]:
         from dagsmith.search.exact.ilp.programme import Programme
 
         alive, cuts = part.choices.real, first_basis(part.choices).cuts

@@ -57,11 +57,7 @@ class Clauses:
 
     def _clause(self, breach: Breach) -> Row:
         """Some node takes a family that lacks a present arc or holds an absent one."""
-        present, absent = np.zeros((2, self._size, self._size), np.bool_)
-        for tail, head in breach.present:
-            present[head, tail] = True
-        for tails, heads in breach.absent:
-            absent[np.ix_(list(heads), list(tails))] = True
+        present, absent = breach.as_matrices(self._size)
         lacks = (
             self._count(present[self._children, self._parents]) < present.sum(axis=1)[self._owner]
         )

@@ -9,7 +9,7 @@ from pyscipopt import SCIP_RESULT, Conshdlr, quicksum
 
 from dagsmith.knowledge.couplings import ArcLimit, Polytree, Weighted
 from dagsmith.runtime.arrays import Floats, Longs
-from dagsmith.runtime.bitsets import pack, unpack
+from dagsmith.runtime.bitsets import from_rows, pack, unpack
 from dagsmith.runtime.memory import allowance
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.ilp.clauses import Clauses, Row
@@ -44,6 +44,10 @@ class Programme(Conshdlr):  # type: ignore[misc]
         self._choices = choices = part.choices.take(columns)
         self._columns = np.flatnonzero(choices.real)
         self._owner, self._members = choices.owner[self._columns], choices.members(self._columns)
+        # To the cluster rows, a node that must come earlier is a parent in every set.
+        earlier = from_rows(part.earlier or [()] * part.size)[choices.owner].T
+        self._ordered = choices._replace(parents=choices.parents | np.ascontiguousarray(earlier))
+        self._preceding = self._ordered.members(self._columns)
         self._failure: BaseException | None = None
         self._clauses = Clauses(part.couplings, self._owner, self._members)
         self._work_left = math.inf
@@ -121,7 +125,7 @@ class Programme(Conshdlr):  # type: ignore[misc]
             self._run.check()
             own = np.flatnonzero(cluster[self._owner])
             owner = self._owner[own]
-            counts = self._members[own][:, cluster].sum(axis=1) >= least
+            counts = self._preceding[own][:, cluster].sum(axis=1) >= least
             is_turned = np.bincount(owner, 2 * counts - 1, self._part.size) > 0
             written = counts != is_turned[owner]
             limit = int(cluster.sum() - least - is_turned.sum())
@@ -142,7 +146,7 @@ class Programme(Conshdlr):  # type: ignore[misc]
         """For whole weights: the cluster that is left when sources are peeled off, if any."""
         chosen, left = weights > 0.5, np.ones(self._part.size, np.bool_)
         parents = np.zeros((len(left), len(left)), np.bool_)
-        parents[self._owner[chosen]] = self._members[chosen]
+        parents[self._owner[chosen]] = self._preceding[chosen]
         while (left != (held := left & (parents & left).any(axis=1))).any():
             left = held
         return Cuts(pack(left[None]), np.ones(1, np.int64)) if left.any() else None
@@ -179,7 +183,7 @@ class Programme(Conshdlr):  # type: ignore[misc]
     def _separate(self) -> dict[str, Any]:
         model, part, weights = self._scip, self._part, self._lp_weights()
         used = weights > 1e-6
-        support = support_of(self._choices, self._columns[used], weights[used])
+        support = support_of(self._ordered, self._columns[used], weights[used])
         part.try_order(sink_order(support))
         if part.cutoff < self._limit:
             self._limit = part.cutoff

@@ -130,6 +130,12 @@ class Relaxation:
         weighted = (basic < len(self._tableau.cost)) & (value > simplex.FEASIBLE)
         return support_of(self._tableau.choices, basic[weighted], value[weighted])
 
+    def network(self) -> Longs:
+        """The columns that have most of their node's weight."""
+        basic, value = self._tableau.basic[: self.rows], self._tableau.value[: self.rows]
+        chosen = basic[(basic < len(self._tableau.cost)) & (value > 0.5)]
+        return np.sort(self._tableau.choices.origin[chosen]).astype(np.int64)
+
     def add(self, cuts: Cuts) -> None:
         if self.rows + len(cuts.least) >= len(self._tableau.basic):
             self._earlier_work = self.work

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagsmith.graph.components import strong_components
 from dagsmith.runtime.arrays import Bytes, Longs
 from dagsmith.runtime.memory import LEAST_ALLOWANCE
 from dagsmith.runtime.run import Run
@@ -34,6 +35,7 @@ class _Outcome(NamedTuple):
     orders: list[Longs]
     gains: list[Gain]
     work: float
+    network: Longs | None = None
 
 
 def solve_root(
@@ -65,6 +67,8 @@ def branch_and_cut(part: Part, root: Relaxation, run: Run) -> Iterator[float]:
         for outcome in outcomes:
             for order in outcome.orders:
                 part.try_order(order)
+            if outcome.network is not None:
+                part.try_columns(outcome.network)
             for gain in outcome.gains:
                 history.record(gain)
             for child in outcome.children:
@@ -103,7 +107,13 @@ def _explore(part: Part, history: History, serial: int, task: _Subproblem, run: 
         if relaxation.alive.sum() == before:
             break
 
-    alive = relaxation.alive
+    alive, network = relaxation.alive, None
+    if part.wants_all and decision is None:  # Not only the best network of each order, then.
+        is_last = any_open_arc(choices, alive) is None
+        columns = np.flatnonzero(alive) if is_last else relaxation.network()
+        parents = [np.flatnonzero(row).tolist() for row in choices.members(columns)]
+        if len(columns) == part.size == len(set(strong_components(parents))):
+            network = choices.origin[columns].astype(np.int64)
     # Both sides must lose a column, or rounding could keep the search from ending.
     if decision is None or not all(
         (side.rules_out(choices) & alive).any() for side in (decision, decision.opposite())
@@ -112,7 +122,7 @@ def _explore(part: Part, history: History, serial: int, task: _Subproblem, run: 
     if decision is None:  # One network is left, or none.
         columns = np.flatnonzero(alive)
         orders.append(sink_order(support_of(choices, columns, np.ones(len(columns)))))
-        return _Outcome([], orders, gains, relaxation.work)
+        return _Outcome([], orders, gains, relaxation.work, network)
 
     relaxation.drop_loose_rows(LOOSE)
     basis, kept = relaxation.basis(), np.zeros(len(part.choices.cost), np.bool_)
@@ -123,7 +133,7 @@ def _explore(part: Part, history: History, serial: int, task: _Subproblem, run: 
         shared._replace(decision=side, distance=side.distance(arcs))
         for side in (decision, decision.opposite())
     ]
-    return _Outcome(children, orders, gains, relaxation.work)
+    return _Outcome(children, orders, gains, relaxation.work, network)
 
 
 def _resume(part: Part, task: _Subproblem, run: Run) -> Relaxation:
