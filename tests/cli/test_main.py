@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import signal
@@ -82,6 +83,28 @@ def test_a_hybrid_hands_flags_to_its_parts(run_json, capsys):
     assert restarted["calls"] > plain["calls"]
     assert main([*flags, "--order", "A"]) == 2
     assert "hybrid has no --order" in capsys.readouterr().err
+
+
+def test_each_kind_of_knowledge_has_a_flag(run_json):
+    flags = "--adjacent A E --not-adjacent A B --ancestor E D --not-ancestor B D --before B A"
+    more = "--tier E --tier D --independent A B C --polytree --parent-limit C 1 --max-arcs 3"
+    learnt = run_json("learn", DATA, *flags.split(), *more.split(), "--knowledge-cost")
+    assert (learnt["status"], learnt["arcs"]) == ("optimal", [["A", "C"], ["C", "D"], ["E", "A"]])
+    assert learnt["knowledge_cost"] > 0
+
+
+def test_enumerate_and_posteriors(run_json, capsys):
+    flags = ["enumerate", DATA, "--score", "bic", "--best", "3", "--independences", "0"]
+    listed = run_json(*flags, "-o", "list.json.gz", "--consensus", "c.json", "--consensus", "c.svg")
+    assert (listed["count"], listed["complete"]) == (3, True)
+    assert listed["networks"][0]["score"] == pytest.approx(-2415.3193)
+    assert {"x": ["A"], "y": ["B"], "given": []} in listed["independences"]
+    assert json.loads(gzip.decompress(Path("list.json.gz").read_bytes())) == listed
+    assert run_json("compare", "c.json", "[A][B][C|A:B][D|C]")["shd"] == 0
+    exact = run_json("posteriors", DATA, "--score", "bic")
+    assert exact["consensus"]["arcs"] == listed["consensus"]["arcs"]
+    assert main(flags) == 0
+    assert "proved complete" in capsys.readouterr().out
 
 
 def test_one_test(run_json):
