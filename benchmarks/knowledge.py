@@ -19,17 +19,15 @@ def true_ancestors(truth: dagsmith.Graph, count: int, seed: int) -> list[tuple[s
 
 
 def ancestors(folder: Path) -> None:
-    print_heading("Table", "Rows", "Ancestors", "Seed", "All met at", "Ending", "Their cost")
+    print_heading("Table", "Rows", "Ancestors", "Seed", "All met at", "Ending")
     for name, rows, count in [("alarm", 20_000, 10), ("alarm", 1000, 10), ("andes", 5000, 50)]:
         for seed, (frame, truth) in zip(range(3), shuffles(folder, name), strict=False):
             table = dagsmith.read_table(frame[:rows], all_discrete=True)
-            result = dagsmith.learn(
-                table, score="bic", threads=1, ancestor=true_ancestors(truth, count, seed),
-                knowledge_cost=True,
-            )  # fmt: skip
+            known = true_ancestors(truth, count, seed)
+            result = dagsmith.learn(table, score="bic", threads=1, ancestor=known)
             print_row(
                 name, f"{rows:,}", count, seed, f"{result.trace[0].seconds:.2f} s",
-                f"{result.status} in {result.seconds:.1f} s", f"{result.knowledge_cost:z.1f}",
+                f"{result.status} in {result.seconds:.1f} s",
             )  # fmt: skip
 
 

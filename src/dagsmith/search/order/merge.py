@@ -53,11 +53,13 @@ class _Search(NamedTuple):
     spent: Flags
 
 
-def merged_order(pair: Pair, score: Floats, stop_flag: Longs) -> Ints | None:
-    """An order that fits the best mixture, or None if the search for it was given up."""
+def merged_order(pair: Pair, gain: Floats, stop_flag: Longs) -> Ints | None:
+    """An order that fits the best mixture, or None if the search for it was given up.
+
+    `gain` is what each node gains by taking their set.
+    """
     size = len(pair.ours)
     arcs = 2 * _IMPLICATIONS_A_NODE * size
-    gain = score[pair.theirs] - score[pair.ours]
     cut = _Cut(
         surplus=gain.copy(),
         taken=np.zeros(size, np.bool_),

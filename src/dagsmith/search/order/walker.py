@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.arrays import Floats, Indices, Ints, Longs
 from dagsmith.runtime.chance import new_stream
 from dagsmith.runtime.errors import InputError
 from dagsmith.search.order.index import OrderIndex
@@ -13,6 +13,8 @@ from dagsmith.search.order.moves import new_survey
 from dagsmith.search.order.state import Ranked, adopt, new_state
 from dagsmith.search.order.sweep import sweep
 from dagsmith.search.problem import NO_ACYCLIC_NETWORK, TIE
+
+_MOST_BOUNDS_A_NODE = 500
 
 
 class Walker:
@@ -64,8 +66,31 @@ class Walker:
     def merge(self, ours: Ranked, theirs: Ranked) -> Ranked:
         """The better of the two, or a mixture of their families that beats both."""
         better = theirs if theirs.score > ours.score + TIE else ours
-        pair = Pair(self.index.first_parent, self.index.parents, ours.chosen, theirs.chosen)
-        order = merged_order(pair, self.index.score, self.stop_flag)
+        gain = self.index.score[theirs.chosen] - self.index.score[ours.chosen]
+        order = merged_order(_pair_of(self.index, ours.chosen, theirs.chosen), gain, self.stop_flag)
         if order is None or self.rank(order).score <= better.score + TIE:
             return better
         return self.climb(order)
+
+
+def _pair_of(index: OrderIndex, ours: Indices, theirs: Indices) -> Pair:
+    """The nodes that must come earlier count as parents in both, unless they are too many."""
+    size = index.size
+    if not 0 < len(index.bounds) < _MOST_BOUNDS_A_NODE * size:
+        return Pair(index.first_parent, index.parents, ours, theirs)
+    sets, runs = np.append(ours, theirs), np.tile(2 * np.arange(size), 2)
+    own = _gather(index.parents, index.first_parent[sets], index.first_parent[sets + 1])
+    earlier = _gather(index.bounds, index.first_bound[runs], index.first_bound[runs + 1])
+    owners, members = np.append(own[0], earlier[0]), np.append(own[1], earlier[1])
+    first = np.append(0, np.cumsum(np.bincount(owners, minlength=2 * size))).astype(np.uint32)
+    numbers = np.arange(2 * size, dtype=np.uint32)
+    return Pair(first, members[np.argsort(owners, kind="stable")], numbers[:size], numbers[size:])
+
+
+def _gather(
+    values: Indices, starts: Indices | Longs, stops: Indices | Longs
+) -> tuple[Longs, Indices]:
+    """For the entries of all the runs, the number of the run and the value."""
+    lengths = (stops - starts).astype(np.int64)
+    runs = np.repeat(np.arange(len(lengths)), lengths)
+    return runs, values[np.arange(len(runs)) + (starts - np.cumsum(lengths) + lengths)[runs]]
