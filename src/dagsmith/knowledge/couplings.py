@@ -212,5 +212,8 @@ class Chordal(Coupling):
         for child, parents in enumerate(graph.parents):
             for one, other in combinations(parents, 2):
                 if one not in graph.parents[other] and other not in graph.parents[one]:
-                    marriages = [((one,), (other,)), ((other,), (one,))]
-                    yield Breach([(one, child), (other, child)], marriages)
+                    yield self.immorality(one, other, child)
+
+    @staticmethod
+    def immorality(one: int, other: int, child: int) -> Breach:
+        return Breach([(one, child), (other, child)], [((one,), (other,)), ((other,), (one,))])

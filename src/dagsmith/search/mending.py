@@ -7,19 +7,33 @@ not go back on a recent change.
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from dagsmith.candidates.table import Families
-from dagsmith.knowledge.couplings import Block, Breach, Digraph, first_breach
-from dagsmith.runtime.arrays import Flags
+from dagsmith.knowledge.couplings import (
+    ArcLimit,
+    Block,
+    Breach,
+    Chordal,
+    Digraph,
+    Polytree,
+    first_breach,
+)
+from dagsmith.runtime.arrays import Flags, Floats
+from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 from dagsmith.search.alternatives import Alternatives
+from dagsmith.search.greedy.chow_liu import best_forest
+from dagsmith.search.greedy.gains import Gauges
 from dagsmith.search.problem import TIE, Incumbent, Parents, Problem
 
 _TRIES_A_NODE = 4
 _MOST_POLISHES = 3
+_BREACHES_A_CHECK = 100
 _LOOK_WORK, _NODE_WORK = 30_000, 300  # Rough nanoseconds.
 
 
@@ -29,9 +43,18 @@ class _Change(NamedTuple):
     members: tuple[int, ...]
 
 
+class _Hope(NamedTuple):
+    """A node's sets that would answer a breach, of which the best loses `least`."""
+
+    least: float
+    child: int
+    fits: Flags
+    losses: Floats
+
+
 class Mender:
     def __init__(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        self.work = 0.0
+        self.work, self._problem = 0.0, problem
         self._size, self._couplings = problem.size, list(problem.rules.couplings)
         self._run, self._best, self._earlier = run, best, problem.rules.earlier
         self._alternatives = Alternatives(problem, best)
@@ -39,24 +62,56 @@ class Mender:
         self._network: list[tuple[int, ...]] = []
         # By child: the parents that a recent change took (True) or dropped (False).
         self._pins: dict[int, dict[int, bool]] = {}
+        self._hopes: dict[tuple[object, ...], _Hope | None] = {}
 
     def mend(self, parents: Parents) -> None:
         """Offer the incumbent a network near this one that obeys, if one is found."""
-        self._network, self._pins = list(parents), {}
-        for _ in range(20 + 4 * len(self._couplings) + 3 * sum(map(len, parents))):
-            if (breach := self._first_breach()) is None:
-                self._offer()
-                self._polish()
-                break
-            self._answer(breach)
+        self._network, self._pins, self._hopes = list(parents), {}, {}
+        steps_left = 20 + 4 * len(self._couplings) + 3 * sum(map(len, parents))
+        while steps_left > 0 and (breaches := self._some_breaches()):
+            for breach in filter(self._still_stands, breaches):
+                self._run.check()
+                self._answer(breach)
+                steps_left -= 1
+        if steps_left > 0:
+            self._offer()
+            self._polish()
         # Which constraint is met first decides much, so the next attempt takes them otherwise.
         self._generator.shuffle(self._couplings)
+
+    def begin_with_forest(self) -> None:
+        """A forest is a polytree, is chordal and has few arcs, where an order's network may need
+        thousands of changes."""
+        problem = self._problem
+        if any(isinstance(each, Polytree | Chordal | ArcLimit) for each in self._couplings):
+            with suppress(InputError):
+                if max(map(len, problem.rules.required)) <= 1:
+                    self.mend(best_forest(problem, Gauges(problem, self._run, self._best)))
+
+    def _some_breaches(self) -> list[Breach]:
+        """Those of the first coupling that is broken, as far as they are about different arcs."""
+        self._charge_check()
+        graph = Digraph(list(self._network))
+        for coupling in self._couplings:
+            if breaches := list(islice(coupling.breaches(graph), _BREACHES_A_CHECK)):
+                return breaches[:1] if breaches[0].shortcuts else breaches
+        return []
+
+    def _still_stands(self, breach: Breach) -> bool:
+        network = self._network
+        return all(tail in network[head] for tail, head in breach.present) and not any(
+            tail in tails
+            for tails, heads in breach.absent
+            for head in heads
+            for tail in network[head]
+        )
 
     def _answer(self, breach: Breach) -> None:
         change = self._cheapest(breach.present, breach.shortcuts or breach.absent)
         if change is None and breach.shortcuts:
             change = self._cheapest(breach.present, breach.absent)
         if change is None:
+            self._hopes = {}
             self._pins = {node: pins for node, pins in self._pins.items() if self._coin()}
             return
         old, new = set(self._network[change.child]), set(change.members)
@@ -80,25 +135,34 @@ class Mender:
 
         hopes = []
         for head in sorted({*tails, *wanted}):
-            sets = self._sets(head)
-            fits = self._flags(tails.get(head, ()))[sets.parents].sum(axis=1) < len(
-                tails.get(head, ())
-            )
+            key = (head, self._network[head], *tails[head])
             if head in wanted:
-                fits |= wanted[head][sets.parents].any(axis=1)
-            for parent, is_kept in self._pins.get(head, {}).items():
-                fits &= (sets.parents == parent).any(axis=1) == is_kept
-            if fits.any():
-                losses = self._score_of(head) - sets.scores
-                hopes.append((losses[fits.argmax()], head, fits, losses))
-        graph, best = self._ordered(), None
-        for hope, head, fits, losses in sorted(hopes, key=lambda hope: hope[:2]):
+                hopes.append(self._hope(head, tails[head], wanted[head]))
+                continue
+            if key not in self._hopes:
+                self._hopes[key] = self._hope(head, tails[head], None)
+            hopes.append(self._hopes[key])
+        self.work += _NODE_WORK * (self._size + 10 * len(hopes))
+        graph, best = None, None
+        for hope, head, fits, losses in sorted(filter(None, hopes), key=lambda hope: hope[:2]):
             if best is not None and hope >= best.loss:
                 break
-            fits &= self._is_acyclic(graph, head)
+            # A set that only loses members closes no cycle.
+            if not set(self._members(head, fits.argmax())) <= set(self._network[head]):
+                fits = fits & self._is_acyclic(graph := graph or self._ordered(), head)
             if fits.any() and (best is None or losses[fits.argmax()] < best.loss):
                 best = _Change(losses[fits.argmax()], head, self._members(head, fits.argmax()))
         return best
+
+    def _hope(self, child: int, unwanted: list[int], wanted: Flags | None) -> _Hope | None:
+        sets = self._sets(child)
+        fits = self._flags(unwanted)[sets.parents].sum(axis=1) < len(unwanted)
+        if wanted is not None:
+            fits |= wanted[sets.parents].any(axis=1)
+        for parent, is_kept in self._pins.get(child, {}).items():
+            fits &= (sets.parents == parent).any(axis=1) == is_kept
+        losses = self._score_of(child) - sets.scores
+        return _Hope(losses[fits.argmax()], child, fits, losses) if fits.any() else None
 
     def _polish(self) -> None:
         """Give each node a better set wherever the network then still obeys."""
@@ -112,7 +176,8 @@ class Mender:
                 old = self._network[child]
                 for members in [self._members(child, row) for row in rows[:_TRIES_A_NODE]]:
                     self._network[child] = members
-                    if self._first_breach() is None:
+                    self._charge_check()
+                    if first_breach(self._couplings, self._network) is None:
                         graph = self._ordered()
                         break
                     self._network[child] = old
@@ -120,10 +185,9 @@ class Mender:
             if self._network == before:
                 return
 
-    def _first_breach(self) -> Breach | None:
+    def _charge_check(self) -> None:
         self._run.check()
         self.work += _NODE_WORK * self._size * (3 + len(self._couplings) / 5)
-        return first_breach(self._couplings, self._network)
 
     def _offer(self) -> None:
         score = math.fsum(map(self._score_of, range(self._size)))

@@ -7,13 +7,13 @@ import pytest
 
 from dagsmith import Ilp
 from dagsmith.candidates.table import Families
-from dagsmith.search.auto import _solve_by_bounds
 from dagsmith.search.exact import subsets
 from dagsmith.search.exact.astar import solve_by_astar
 from dagsmith.search.exact.cpbayes.algorithm import _solve as solve_by_cpbayes
 from dagsmith.search.exact.dp import solve_by_subsets
 from dagsmith.search.exact.lp import cutting
 from dagsmith.search.exact.lp.tree import branch_and_cut, solve_root
+from dagsmith.search.exact.quickest import _solve_by_bounds
 from dagsmith.search.problem import Incumbent
 from tests import twins
 from tests.search.exact.instances import bounds_of, least_cost, table, whole_part

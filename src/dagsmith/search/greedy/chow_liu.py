@@ -12,7 +12,7 @@ from dagsmith.runtime.bitsets import from_rows
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Run
 from dagsmith.search.greedy.gains import NO_FIRST_SET, Gauges
-from dagsmith.search.problem import TIE, Incumbent, Problem
+from dagsmith.search.problem import TIE, Incumbent, Parents, Problem
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,23 @@ class ChowLiu:
     takes_start: ClassVar[bool] = False
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        size, required = problem.size, problem.rules.required
-        if any(len(parents) > 1 for parents in required):
+        if any(len(parents) > 1 for parents in problem.rules.required):
             raise InputError("chow-liu gives a node one parent, and more than that are required")
-        gauges, gains = Gauges(problem, run, best), np.zeros((size, size))
-        alone = gauges.measure_all(from_rows(required), gains)
-        if not np.isfinite(alone).all():
-            raise InputError(NO_FIRST_SET)
-        # A pair that is exactly independent stays apart.
-        gains -= TIE
-        roots = np.zeros(size)
-        for child, members in enumerate(required):
-            if members:
-                gains[child], roots[child] = -np.inf, -np.inf
-                gains[child, members[0]] = 0.0
-        found = best_branching(gains, roots)
-        parents = tuple(() if parent == NO_PARENT else (parent,) for parent in found)
+        gauges = Gauges(problem, run, best)
+        parents = best_forest(problem, gauges)
         scores = (local_score(gauges.criterion, *family) for family in enumerate(parents))
         best.offer(math.fsum(scores), parents)
+
+
+def best_forest(problem: Problem, gauges: Gauges) -> Parents:
+    """No node may have more than one required parent."""
+    size, required = problem.size, problem.rules.required
+    gains, roots = np.zeros((size, size)), np.zeros(size)
+    if not np.isfinite(gauges.measure_all(from_rows(required), gains)).all():
+        raise InputError(NO_FIRST_SET)
+    gains -= TIE  # A pair that is exactly independent stays apart.
+    for child, members in enumerate(required):
+        if members:
+            gains[child], roots[child] = -np.inf, -np.inf
+            gains[child, members[0]] = 0.0
+    return tuple(() if one == NO_PARENT else (one,) for one in best_branching(gains, roots))

@@ -1,5 +1,6 @@
 """Searches for parents among each node's predecessors in an order."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from dagsmith.criteria.criterion import Criterion
 from dagsmith.graph.pairs import Name, as_name
 from dagsmith.runtime.arrays import Flags
 from dagsmith.runtime.bitsets import from_rows, pack, rows_of
@@ -57,8 +59,11 @@ class K2Search(_GivenOrder):
     name = "k2"
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        within = narrowed(problem, self._predecessors(problem, run, best))
-        gauges, parents = Gauges(within, run, best), from_rows(problem.rules.required)
+        self.grow(narrowed(problem, self._predecessors(problem, run, best)), run, best)
+
+    @staticmethod
+    def grow(problem: Problem, run: Run, best: Incumbent) -> None:
+        gauges, parents = Gauges(problem, run, best), from_rows(problem.rules.required)
 
         def grow(child: int) -> float:
             gains, taken = np.zeros(problem.size), np.zeros(problem.size, np.bool_)
@@ -85,6 +90,9 @@ class BestForOrder(_GivenOrder):
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
         allowed = self._predecessors(problem, run, best)
+        if isinstance(problem.source, Criterion):
+            K2Search.grow(narrowed(problem, allowed), run, best)
+            problem = dataclasses.replace(problem, start=best.parents)
         search_within(Auto(), problem, allowed, "the order", run, best)
 
 

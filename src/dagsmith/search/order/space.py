@@ -61,6 +61,9 @@ class OrderSpace:
         self._growing: GrowingTable | None = None
         self._mender = None if problem.rules.is_ordering else Mender(problem, run, best)
         self._mended: set[Parents] = set()
+        if self._mender is not None:
+            self._mender.begin_with_forest()
+            self._mender.work = 0.0
         source = problem.source
         self._adopt(source.families if isinstance(source, ScoreTable) else self._score(source))
 

@@ -1,12 +1,13 @@
 """Rows over the family variables, from the couplings that a solution of the relaxation breaks."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.knowledge.couplings import Breach, Coupling, Digraph, Polytree
+from dagsmith.knowledge.couplings import Breach, Chordal, Coupling, Digraph, Polytree
 from dagsmith.runtime.arrays import Flags, Floats, Ints
 
 # A fractional solution is read as the graphs of the arcs above each of these weights.
@@ -28,6 +29,7 @@ class Clauses:
     def __init__(self, couplings: Sequence[Coupling], owner: Ints, members: Flags) -> None:
         self._couplings, self._owner, self._size = couplings, owner, members.shape[1]
         self._families, self._parents = np.nonzero(members)
+        self._members = members
         self._children = owner[self._families]
 
     def violated(self, weights: Floats) -> list[Row]:
@@ -37,7 +39,7 @@ class Clauses:
         cells = self._children * self._size + self._parents
         arcs = np.bincount(cells, weights[self._families], self._size**2).reshape(self._size, -1)
         rows: dict[bytes, Row] = {}
-        for row in self._candidates(arcs.astype(np.float64)):
+        for row in (*self._candidates(arcs.astype(np.float64)), *self._marriages(weights, arcs)):
             if row.coefficients @ weights > row.limit + _VIOLATED:
                 rows[row.coefficients.tobytes()] = row
         return list(rows.values())
@@ -54,6 +56,18 @@ class Clauses:
                 )
         if any(isinstance(coupling, Polytree) for coupling in self._couplings):
             yield from map(self._sparse_within, _growing_components(arcs + arcs.T))
+
+    def _marriages(self, weights: Floats, arcs: np.ndarray) -> Iterator[Row]:
+        """In a chordal graph, two parents of one child weigh no more than the arcs between them."""
+        if not any(isinstance(coupling, Chordal) for coupling in self._couplings):
+            return
+        together: dict[tuple[int, ...], float] = defaultdict(float)
+        for family in np.flatnonzero(weights > _THRESHOLDS[0]).tolist():
+            for pair in itertools.combinations(np.flatnonzero(self._members[family]).tolist(), 2):
+                together[(int(self._owner[family]), *pair)] += weights[family]
+        for (child, one, other), weight in together.items():
+            if weight > arcs[one, other] + arcs[other, one] + _VIOLATED:
+                yield self._clause(Chordal.immorality(one, other, child))
 
     def _clause(self, breach: Breach) -> Row:
         """Some node takes a family that lacks a present arc or holds an absent one."""
