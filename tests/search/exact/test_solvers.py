@@ -37,8 +37,8 @@ SOLVERS = {
     "cpbayes": solve_by_cpbayes,
     "tree": solve_by_tree,
     "bounds": _solve_by_bounds,
-    "ilp": functools.partial(Ilp()._solve, counting_incumbent()),
-    "ilp-unpriced": functools.partial(Ilp(pricing=False)._solve, counting_incumbent()),
+    "ilp": functools.partial(Ilp().solve, counting_incumbent(), np.inf),
+    "ilp-unpriced": functools.partial(Ilp(pricing=False).solve, counting_incumbent(), np.inf),
 }
 
 

@@ -1,5 +1,6 @@
 """The outer loop of the search over orders for Gaussian data."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 
@@ -12,6 +13,7 @@ from dagsmith.search.gaussian.insertion import COLD
 from dagsmith.search.gaussian.rounds import KICK, REINSERT
 from dagsmith.search.gaussian.schedule import Schedule, plan
 from dagsmith.search.gaussian.start import BEST_EXPLAINED, WORST_EXPLAINED, pivoted_order
+from dagsmith.search.greedy.tabu import Tabu
 from dagsmith.search.problem import Incumbent, Parents, Problem
 
 # Temperatures, and the losses at which a slide gives up, are in units of the price of an arc.
@@ -22,6 +24,8 @@ _KICK_HEAT, _KICK_HOPELESS = 0.3, 20.0
 # Blocks halve the pace of a descent. Up to this size it is too brief to be worth sharing out.
 _WIDEST_WHOLE_DESCENT = 300
 _PATIENCE = 3  # Cycles without a gain before the search begins afresh.
+_POLISH = Tabu(tenure=100, patience=1000)
+_NARROWEST_POLISHED, _WIDEST_POLISHED = 32, 1500
 
 
 def search_orders(problem: Problem, run: Run, best: Incumbent) -> Iterator[float]:
@@ -47,7 +51,7 @@ def search_orders(problem: Problem, run: Run, best: Incumbent) -> Iterator[float
         chain.set_order(orders[0])
         chain.refit(0.0, schedule.usual_work)
 
-    record, fruitless, restarts = chain.score, 0, 0
+    record, fruitless, restarts, polished = chain.score, 0, 0, -math.inf
     for work in schedule.cycles():
         yield chain.work
         work = min(work, budget - chain.work)
@@ -62,6 +66,14 @@ def search_orders(problem: Problem, run: Run, best: Incumbent) -> Iterator[float
         _cool(chain, schedule, KICK, work / 2, _KICK_HEAT, _KICK_HOPELESS)
         fruitless = 0 if chain.score > record + COLD else fruitless + 1
         record = max(record, chain.score)
+        if (
+            fruitless
+            and _NARROWEST_POLISHED <= problem.size <= _WIDEST_POLISHED
+            and chain.score != polished
+        ):
+            # An arc may gain only in an equivalent network that no single move of a node reaches.
+            _POLISH.search(dataclasses.replace(problem, start=chain.families), run, best)
+            polished = chain.score
 
 
 def _take_best_order(

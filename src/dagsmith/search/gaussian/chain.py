@@ -52,6 +52,10 @@ class Chain:
         """The score less surcharges: what the moves try to raise."""
         return self.score - self._memo.surcharge[0] * int(self._network.degree.sum())
 
+    @property
+    def families(self) -> Parents:
+        return families_of(self._network)
+
     def set_families(self, families: Parents) -> None:
         """Start again from these families. `refit` must come before any other move."""
         set_families(self._network, families, self._workers[0].mover.scorer)
@@ -98,7 +102,7 @@ class Chain:
 
     def _offer(self) -> None:
         if self._best.beaten_by(score := self.score):
-            self._best.offer(score, families_of(self._network))
+            self._best.offer(score, self.families)
 
 
 def _block_count(size: int) -> int:
