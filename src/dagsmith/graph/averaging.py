@@ -11,8 +11,8 @@ from dagsmith.graph.pairs import Pair
 from dagsmith.graph.trails import reach
 from dagsmith.runtime.errors import InputError
 
-# A direction with less than this share of its pair's probability counts as ruled out.
-_LEAST_SHARE = 1 / 3
+# The shares of its pair's probability with which a direction is open, and can be chosen.
+_OPEN_SHARE, _LEAST_SHARE = 0.15, 0.45
 
 
 def check_threshold(threshold: float) -> None:
@@ -84,7 +84,9 @@ class ArcProbabilities:
         return Consensus(
             graph,
             taken,
-            undetermined=tuple(arc for arc in graph.arcs if arc[::-1] in ways),
+            undetermined=tuple(
+                arc for arc in graph.arcs if self.arcs.get(arc[::-1], 0) >= _OPEN_SHARE * taken[arc]
+            ),
             left_out=tuple(arc for arc in refused if arc[::-1] not in taken),
             breaches=self.judge(graph, False) if self.judge else (),
         )

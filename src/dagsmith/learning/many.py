@@ -19,6 +19,9 @@ from dagsmith.search.many.ranking import Ranking
 from dagsmith.search.problem import Incumbent, Parents, Problem
 
 _MOST_CHECKED = 20  # From each end of the list.
+# Seconds for listing nearby networks, after a stop that left no list.
+_GRACE, _RESERVE_A_NODE = 0.1, 0.005
+_USUALLY_PROVED = 30
 _PRUNED = (
     "only the listed parent sets are allowed, and pruning drops sets that are in good networks; "
     "start from the data to have them all"
@@ -41,10 +44,17 @@ def list_networks(
         rankings.append(Ranking(problem, wish_for, run, best))
         rankings[0].search()
 
+    reserve = 0.0
+    if run.time_limit is not None and rules.size > _USUALLY_PROVED:
+        reserve = min(run.time_limit / 5, rules.size * _RESERVE_A_NODE)
+        run.time_limit -= reserve
     run.supervise(work)
     if best.parents is None:
         raise no_answer(run, rules)
     [ranking] = rankings
+    if ranking.harvest is None:
+        extra = Run(None if run.status == "finished" else _GRACE + reserve, run.threads)
+        extra.supervise(lambda: ranking.settle_for_nearby(extra))
     harvest = ranking.harvest or _alone(best.parents, objective, wish_for(best.score))
     for row in (*harvest.rows[:_MOST_CHECKED], *harvest.rows[_MOST_CHECKED:][-_MOST_CHECKED:]):
         checked_graph(harvest.parents(row), objective, knowledge)
@@ -100,6 +110,6 @@ def _ending_notes(ranking: Ranking, harvest: Harvest) -> tuple[str, ...]:
     if ranking.is_complete:
         return ()
     if not ranking.is_proved:
-        return ("there is no proof: these are networks near the best one found",)
+        return ("no list could be proved, so these are networks near the best one found",)
     reason = "the cap on the count was reached" if harvest.is_capped else "the search ended early"
     return (f"{reason}; no network is missing that scores above the last one listed",)

@@ -13,7 +13,7 @@ from dagsmith.candidates.table import NO_PARENT, Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.custom import CustomCriterion
 from dagsmith.criteria.independence.bound import BoundTest
-from dagsmith.criteria.independence.settings import Oracle, TestLike, resolve_test
+from dagsmith.criteria.independence.settings import BAYES_FACTOR, Oracle, TestLike, resolve_test
 from dagsmith.criteria.scorer import local_score
 from dagsmith.criteria.scores import Score, ScoreFunction, resolve_score
 from dagsmith.data.matrix import to_matrix
@@ -105,8 +105,10 @@ class DataObjective(Objective):
     def __init__(self, table: Table, options: ScoreOptions) -> None:
         self._table_notes, self._options = table.notes, options
         self._matrix = to_matrix(table)
+        is_for_test_alone = options.test == BAYES_FACTOR and options.score not in (None, "bdeu")
+        iss = None if is_for_test_alone else options.iss
         self._score = resolve_score(
-            options.score, self._matrix, iss=options.iss, edge_penalty=options.edge_penalty
+            options.score, self._matrix, iss=iss, edge_penalty=options.edge_penalty
         )
         self.nodes = tuple(column.name for column in table.variables)
         self.names = tuple(self._matrix.names)

@@ -140,7 +140,8 @@ def test_exact_posteriors_count_a_dag_once_for_each_of_its_orders(kind):
 
 
 def test_the_consensus_leaves_out_the_arc_that_closes_a_cycle():
-    arcs = {("A", "B"): 0.7, ("B", "C"): 0.7, ("C", "A"): 0.6}
+    dags = json.loads((CASES / "g04_average_has_cycle.json").read_text())["dags"]
+    arcs = {arc: n / 10 for arc, n in Counter(tuple(arc) for dag in dags for arc in dag).items()}
     consensus = ArcProbabilities(tuple("ABC"), arcs, "").consensus()
     assert (consensus.graph.arcs, consensus.left_out) == ((("A", "B"), ("B", "C")), (("C", "A"),))
     assert "0.70" in consensus._repr_svg_()

@@ -1,6 +1,5 @@
 """The best networks in order: first the optimum, then ever wider bands of scores below it."""
 
-import copy
 import dataclasses
 import math
 from collections.abc import Callable, Sequence
@@ -37,33 +36,34 @@ class Ranking:
         self._problem, self._wish_for, self._run, self._best = problem, wish_for, run, best
 
     def search(self) -> None:
-        problem, run, best = self._problem, self._run, self._best
-        # The usual effort comes first, so that a hopeless proof does not take all the time.
-        unhurried = copy.copy(run)
-        unhurried.time_limit = None
-        Auto().search(problem, unhurried, best)
-        if best.parents is None:
-            return
-        if not best.is_optimal:
-            self._widen(self._nearby_sets, is_proved=False)
-            if run.time_limit is not None:
-                Auto().search(dataclasses.replace(problem, start=best.parents), run, best)
-        if best.is_optimal and not self._widen(self._all_sets, is_proved=True):
-            self._widen(self._nearby_sets, is_proved=False)
+        Auto().search(self._problem, self._run, self._best)
+        if self._best.is_optimal:
+            self._widen(self._all_sets, is_proved=True)
+
+    def settle_for_nearby(self, run: Run) -> None:
+        """List the networks near the best one that fit its order, which takes little time."""
+        rules = self._problem.rules
+        order = order_of(self._best.parents or (), rules.earlier)
+        previous = dict(zip(order[1:], order, strict=False))
+        chain = tuple((previous[node],) if node in previous else () for node in range(len(order)))
+        self._problem = dataclasses.replace(
+            self._problem, rules=dataclasses.replace(rules, earlier=chain)
+        )
+        self._run = run
+        self._widen(self._nearby_sets, is_proved=False)
 
     def _widen(
         self, sets_for: Callable[[float], Sequence[Families] | None], is_proved: bool
-    ) -> bool:
-        """Raise the margin until the wish is met. Returns whether that left a list to give."""
+    ) -> None:
+        """Raise the margin until the wish is met."""
         wish, margin = self._wish_for(self._best.score), _FIRST_MARGIN
         while (table := sets_for(margin if wish.margin is None else wish.margin)) is not None:
             harvest = Harvest(table, wish)
             self._fill(harvest, margin if wish.margin is None else wish.margin, is_proved)
             if wish.margin is not None or harvest.cutoff < math.inf or margin > 1e150:
                 self.is_complete = is_proved and not harvest.is_capped
-                return True
+                return
             margin *= 2 if margin < 256 else margin
-        return self.is_proved
 
     def _fill(self, harvest: Harvest, margin: float, is_proved: bool) -> None:
         """Each band is a search of its own, and holds several times as many as all before it."""
