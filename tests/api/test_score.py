@@ -26,7 +26,10 @@ def test_a_score_file_scores_the_sets_that_it_lists():
 
 @pytest.mark.parametrize(
     ("graph", "message"),
-    [(Graph(edges=[("A", "B")]), "A -- B has no direction"), (Graph("AZ"), "unknown variable 'Z'")],
+    [
+        (Graph(edges=map(tuple, ["AB", "BC", "CD", "DA"])), "no consistent extension"),
+        (Graph("AZ"), "unknown variable 'Z'"),
+    ],
 )
 def test_refusals(graph, message):
     with pytest.raises(InputError, match=message):

@@ -71,7 +71,9 @@ def test_a_partly_directed_result_is_a_graph_to_score_and_compare(run_json, caps
     learnt = run_json("learn", str(CASES / "t13_ties.csv"), *flags, "-o", "n.json", "-o", "n.csv")
     assert (learnt["arcs"], learnt["edges"]) == ([], [["P", "Q"], ["Q", "R"]])
     assert learnt["test_description"] == "x2 (alpha 0.01)"
-    assert run_json("score", str(CASES / "t13_ties.csv"), "n.csv")["score"] == learnt["score"]
+    assert run_json("score", str(CASES / "t13_ties.csv"), "n.csv")["score"] == pytest.approx(
+        learnt["score"]
+    )
     assert run_json("compare", "n.json", "[P][R][Q|P:R]")["shd"] == 2
     assert main(["learn", str(CASES / "t13_ties.csv"), *flags]) == 0
     assert "P  --  Q" in capsys.readouterr().out

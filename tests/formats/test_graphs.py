@@ -95,3 +95,10 @@ def test_faults_name_the_file_and_the_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         read_graph(tmp_path / name)
+
+
+def test_no_line_of_a_legend_is_empty():
+    """Graphviz may crash on one."""
+    for weights in (None, dict.fromkeys(CHAIN.arcs, 0.5)):
+        legend = pygraphviz.AGraph(string=dot.spell(CHAIN, CHAIN.arcs, None, weights)).graph_attr
+        assert all(legend["label"].split(r"\n"))

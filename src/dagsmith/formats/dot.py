@@ -15,8 +15,9 @@ _STYLE = (
     'edge [color="#33465e", penwidth=1.2, arrowsize=0.8, fontname="Helvetica", fontsize=9]',
 )
 _UNDETERMINED = 'style=dashed, color="#b5651d"'
-_LEGEND = r"\nDashed: an equivalent network has the arc reversed"
-_WEIGHTED_LEGEND = r"\nNumbers: the probability of an arc either way. Dashed: either way is likely"
+# The first line holds a space, since an empty line makes Graphviz free memory that it never set.
+_LEGEND = r" \nDashed: an equivalent network has the arc reversed"
+_WEIGHTED_LEGEND = r" \nNumbers: the probability of an arc either way. Dashed: either way is likely"
 
 
 def spell(
