@@ -28,6 +28,7 @@ def main() -> None:
         name: dagsmith.read_table(shuffled_codes(folder / f"{name}.csv.gz"), all_discrete=True)
         for name, _ in LISTS
     }
+    dagsmith.enumerate_networks(tables["uci/zoo"], best=2)  # Loading the code is start-up.
     print_heading(
         "Table", "Variables", "Request", "DAGs", "Entries", "Complete", "Whole call",
         "DAGs a second", "Writing JSON",

@@ -13,11 +13,11 @@ from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.runtime.clock import Clock
 from dagsmith.search.order.metropolis import NEIGHBOURHOODS
 from dagsmith.search.problem import traits_of
-from dagsmith.search.registry import ALGORITHMS
+from dagsmith.search.registry import ALGORITHMS, resolve_algorithm
 from tests import twins
 
 CASES = Path(__file__).parents[1] / "cases"
-SETTINGS = {name: settings() for name, settings in ALGORITHMS.items()}
+SETTINGS = {name: resolve_algorithm(name) for name in ALGORITHMS}
 SETTINGS |= {f"anneal-{name}": Anneal(neighbourhood=name) for name in NEIGHBOURHOODS}
 
 DATA = {
@@ -59,6 +59,10 @@ learn = learner(lambda _: True)
 learn_from_start = learner(lambda settings: traits_of(settings).takes_start)
 learn_listed = learner(lambda settings: traits_of(settings).takes_listed)
 optimise = learner(lambda settings: not settings.__module__.startswith(CLASSIC))
+
+
+def test_each_algorithm_knows_its_name():
+    assert [SETTINGS[name].name for name in ALGORITHMS] == list(ALGORITHMS)
 
 
 def rescored(kind, graph):

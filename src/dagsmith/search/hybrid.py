@@ -14,6 +14,7 @@ from dagsmith.search.independence.algorithm import ConstraintBased
 from dagsmith.search.independence.neighbours import HitonPc, Mmpc
 from dagsmith.search.narrowing import search_within
 from dagsmith.search.problem import Algorithm, Incumbent, Problem, traits_of
+from dagsmith.search.registry import resolve_algorithm
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,6 @@ class Hybrid:
         search_within(maximise, problem, skeleton.joined, "the skeleton", run, best)
 
     def _phases(self) -> tuple[ConstraintBased, Algorithm]:
-        from dagsmith.search.registry import resolve_algorithm  # The registry lists the hybrids.
-
         restrict, maximise = resolve_algorithm(self.restrict), resolve_algorithm(self.maximise)
         if not isinstance(restrict, ConstraintBased):
             raise InputError(f"restrict takes a constraint-based algorithm, not {restrict.name}")

@@ -1,34 +1,36 @@
-"""The algorithms by name."""
+"""The algorithms by name. Each is imported on use, which spares every run the others' start-up."""
+
+import importlib
 
 from dagsmith.runtime.errors import InputError, unknown_name
-from dagsmith.search.auto import Auto
-from dagsmith.search.exact.astar import Astar
-from dagsmith.search.exact.cpbayes.algorithm import Cpbayes
-from dagsmith.search.exact.dp import Dp
-from dagsmith.search.exact.ilp.algorithm import Ilp
-from dagsmith.search.greedy.annealing import SimulatedAnnealing
-from dagsmith.search.greedy.chow_liu import ChowLiu
-from dagsmith.search.greedy.ges.algorithm import Ges
-from dagsmith.search.greedy.hill_climbing import HillClimbing
-from dagsmith.search.greedy.ordered import BestForOrder, K2Search
-from dagsmith.search.greedy.tabu import Tabu
-from dagsmith.search.hybrid import Hybrid, Mmhc, Rsmax2
-from dagsmith.search.independence.blankets import GrowShrink, Iamb, InterIamb
-from dagsmith.search.independence.neighbours import HitonPc, Mmpc
-from dagsmith.search.independence.pc import Pc
-from dagsmith.search.order.anneal import Anneal
-from dagsmith.search.order.asobs import Asobs
-from dagsmith.search.order.minobs import Minobs
-from dagsmith.search.order.obs import Obs
 from dagsmith.search.problem import Algorithm
 
-ALGORITHMS: dict[str, type[Algorithm]] = {
-    algorithm.name: algorithm
-    for algorithm in (
-        *(Auto, Anneal, Minobs, Asobs, Obs, Dp, Astar, Cpbayes, Ilp),
-        *(HillClimbing, Tabu, SimulatedAnnealing, Ges, ChowLiu, K2Search, BestForOrder),
-        *(Pc, GrowShrink, Iamb, InterIamb, Mmpc, HitonPc, Mmhc, Rsmax2, Hybrid),
-    )
+ALGORITHMS = {
+    "auto": "auto.Auto",
+    "anneal": "order.anneal.Anneal",
+    "minobs": "order.minobs.Minobs",
+    "asobs": "order.asobs.Asobs",
+    "obs": "order.obs.Obs",
+    "dp": "exact.dp.Dp",
+    "astar": "exact.astar.Astar",
+    "cpbayes": "exact.cpbayes.algorithm.Cpbayes",
+    "ilp": "exact.ilp.algorithm.Ilp",
+    "hc": "greedy.hill_climbing.HillClimbing",
+    "tabu": "greedy.tabu.Tabu",
+    "sa": "greedy.annealing.SimulatedAnnealing",
+    "ges": "greedy.ges.algorithm.Ges",
+    "chow-liu": "greedy.chow_liu.ChowLiu",
+    "k2": "greedy.ordered.K2Search",
+    "order": "greedy.ordered.BestForOrder",
+    "pc": "independence.pc.Pc",
+    "gs": "independence.blankets.GrowShrink",
+    "iamb": "independence.blankets.Iamb",
+    "inter-iamb": "independence.blankets.InterIamb",
+    "mmpc": "independence.neighbours.Mmpc",
+    "hiton-pc": "independence.neighbours.HitonPc",
+    "mmhc": "hybrid.Mmhc",
+    "rsmax2": "hybrid.Rsmax2",
+    "hybrid": "hybrid.Hybrid",
 }
 
 
@@ -37,7 +39,8 @@ def resolve_algorithm(algorithm: str | Algorithm) -> Algorithm:
     if isinstance(algorithm, str):
         if algorithm.lower() not in ALGORITHMS:
             raise unknown_name("algorithm", algorithm, ALGORITHMS)
-        return ALGORITHMS[algorithm.lower()]()
+        module, _, settings = ALGORITHMS[algorithm.lower()].rpartition(".")
+        return getattr(importlib.import_module(f"{__package__}.{module}"), settings)()
     if isinstance(algorithm, type) or not hasattr(algorithm, "search"):
         raise InputError(f"an algorithm is a name or settings such as Minobs(), not {algorithm!r}")
     return algorithm

@@ -17,7 +17,7 @@ from dagsmith.search.many.harvest import Harvest, Wish
 from dagsmith.search.problem import TIE, Incumbent, Problem, order_of
 
 _FIRST_MARGIN, _FIRST_BAND = 4.0, 0.5
-_SPARE_LISTING, _USUAL_LISTING = 3 * SECOND, 60 * SECOND
+_SPARE_LISTING, _USUAL_LISTING = SECOND, 60 * SECOND
 
 
 class Ranking:
