@@ -100,5 +100,5 @@ def test_faults_name_the_file_and_the_cause(tmp_path, name, text, message):
 def test_no_line_of_a_legend_is_empty():
     """Graphviz may crash on one."""
     for weights in (None, dict.fromkeys(CHAIN.arcs, 0.5)):
-        legend = pygraphviz.AGraph(string=dot.spell(CHAIN, CHAIN.arcs, None, weights)).graph_attr
-        assert all(legend["label"].split(r"\n"))
+        parsed = pygraphviz.AGraph(string=dot.spell(CHAIN, CHAIN.arcs, None, weights))
+        assert all(parsed.graph_attr["label"].split(r"\n"))

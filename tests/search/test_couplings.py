@@ -90,6 +90,13 @@ def test_order_searches_meet_many_ancestors_on_a_wide_table(algorithm):
     assert obeys(set(result.graph.arcs), names, known)
 
 
+def test_asobs_is_still_good_when_its_networks_go_against_the_order():
+    columns = twins.discrete_sample(0, [2] * 14, 400)
+    known = {"before": [(f"v{node + 6:03}", f"v{node:03}") for node in range(7)], "score": "bic"}
+    best = dagsmith.learn(columns, **known).score
+    assert dagsmith.learn(columns, algorithm="asobs", **known).score > 1.02 * best
+
+
 def test_a_pruned_file_says_that_it_limits_the_proof():
     table = dagsmith.candidate_sets(CASES / "c00_data.csv", score="bic")
     assert "no proof reaches beyond the file" in dagsmith.learn(table, chordal=True).notes[0]

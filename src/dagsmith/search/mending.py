@@ -89,7 +89,7 @@ class Mender:
                     self.mend(best_forest(problem, Gauges(problem, self._run, self._best)))
 
     def _some_breaches(self) -> list[Breach]:
-        """Those of the first coupling that is broken, as far as they are about different arcs."""
+        """Those of the first coupling that is broken. A missing path needs only one answer."""
         self._charge_check()
         graph = Digraph(list(self._network))
         for coupling in self._couplings:

@@ -32,6 +32,7 @@ class Harvest:
     def __init__(self, table: Sequence[Families], wish: Wish) -> None:
         self.table, self.wish = table, wish
         self.top = math.fsum(families.scores.max() for families in table)
+        self.tie = TIE + 1e-13 * abs(self.top)  # Equivalent networks differ by rounding.
         self.cutoff = math.inf  # No dearer network is wanted.
         self.is_capped = False
         self._rows: list[Ints] = [np.zeros((0, len(table)), np.int32)]
@@ -60,20 +61,20 @@ class Harvest:
         """Sort into `rows` and `costs`, and drop what enough better networks have made needless."""
         costs, wish = np.concatenate(self._costs), self.wish
         ranked = np.argsort(costs.round(9), kind="stable")
-        ranked = ranked[costs[ranked] <= min(dearest, self.cutoff + 2 * TIE)]
+        ranked = ranked[costs[ranked] <= min(dearest, self.cutoff + 2 * self.tie)]
         self._rows, self._costs = [np.concatenate(self._rows)], [costs[ranked]]
         self._rows[0], kept = self.rows[ranked], len(ranked)
         if wish.classes and wish.best is not None:
             leaders = self.classes()[0]
             if len(leaders) >= wish.best:
-                self.cutoff = min(self.cutoff, self.costs[leaders[wish.best - 1]] + TIE)
+                self.cutoff = min(self.cutoff, self.costs[leaders[wish.best - 1]] + self.tie)
                 kept = int((self.costs <= self.cutoff).sum())
         elif wish.best is not None and wish.best <= min(kept, wish.most):
             kept = wish.best
-            self.cutoff = min(self.cutoff, self.costs[kept - 1] - TIE)
+            self.cutoff = min(self.cutoff, self.costs[kept - 1] - self.tie)
         if kept > wish.most:
             kept, self.is_capped = wish.most, True
-            self.cutoff = min(self.cutoff, self.costs[kept - 1] - TIE)
+            self.cutoff = min(self.cutoff, self.costs[kept - 1] - self.tie)
         self._rows, self._costs = [self.rows[:kept]], [self.costs[:kept]]
         self.count = self._count_when_trimmed = kept
 

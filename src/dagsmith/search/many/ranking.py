@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from dagsmith.search.many.collectors import Collector
 from dagsmith.search.many.harvest import Harvest, Wish
 from dagsmith.search.problem import TIE, Incumbent, Problem, order_of
 
-_FIRST_MARGIN, _FIRST_BAND = 4.0, 0.5
+_FIRST_MARGIN = 4.0
+_FIRST_BAND = 0.50007  # Odd, to keep the edges of bands away from ties at round scores.
 _SPARE_LISTING, _USUAL_LISTING = SECOND, 60 * SECOND
 
 
@@ -32,7 +33,7 @@ class Ranking:
         """`wish_for` is given the best score."""
         self.harvest: Harvest | None = None
         self.is_complete = self.is_proved = False
-        self.max_parents = problem.rules.max_parents
+        self.max_parents: int | None = None
         self._problem, self._wish_for, self._run, self._best = problem, wish_for, run, best
 
     def search(self) -> None:
@@ -52,33 +53,34 @@ class Ranking:
         self._run = run
         self._widen(self._nearby_sets, is_proved=False)
 
-    def _widen(
-        self, sets_for: Callable[[float], Sequence[Families] | None], is_proved: bool
-    ) -> None:
+    def _widen(self, sets_for: Callable[[float], Listing | None], is_proved: bool) -> None:
         """Raise the margin until the wish is met."""
-        wish, margin = self._wish_for(self._best.score), _FIRST_MARGIN
-        while (table := sets_for(margin if wish.margin is None else wish.margin)) is not None:
-            harvest = Harvest(table, wish)
-            self._fill(harvest, margin if wish.margin is None else wish.margin, is_proved)
+        wish = self._wish_for(self._best.score)
+        margin = _FIRST_MARGIN if wish.margin is None else wish.margin
+        while (listing := sets_for(margin)) is not None:
+            harvest, is_filled = Harvest(listing.table, wish), False
+            try:
+                self._fill(harvest, margin)
+                is_filled = True
+            finally:
+                if harvest.count > (self.harvest.count if self.harvest and not is_filled else 0):
+                    self.harvest, self.max_parents = harvest, listing.max_parents
+                    self.is_proved = is_proved
             if wish.margin is not None or harvest.cutoff < math.inf or margin > 1e150:
-                self.is_complete = is_proved and not harvest.is_capped
+                self.is_complete = self.is_proved and not harvest.is_capped
                 return
             margin *= 2 if margin < 256 else margin
 
-    def _fill(self, harvest: Harvest, margin: float, is_proved: bool) -> None:
+    def _fill(self, harvest: Harvest, margin: float) -> None:
         """Each band is a search of its own, and holds several times as many as all before it."""
         least, rules = harvest.top - self._best.score, self._problem.rules
         spread = sum(np.ptp(families.scores) for families in harvest.table)
-        dearest = min(least + margin, spread) + TIE
+        dearest = min(least + margin, spread) + harvest.tie
         collector = Collector(harvest, rules, self._best.parents or (), least, dearest, self._run)
-        floor, band = -math.inf, min(_FIRST_BAND, margin)
+        floor, band = -math.inf, _FIRST_BAND
         try:
             while floor < min(dearest, harvest.cutoff):
-                # The odd share keeps the edge of a band away from ties at round scores.
-                ceiling, count = (
-                    min(max(floor, least) + band * 1.0001 + TIE, dearest),
-                    harvest.count,
-                )
+                ceiling, count = min(max(floor, least) + band, dearest), harvest.count
                 collector.collect(floor, ceiling)
                 floor = ceiling
                 harvest.trim()
@@ -86,14 +88,12 @@ class Ranking:
                 band *= 4 if not collector.is_peeling else 2 if growth < 4 else 12 / max(growth, 12)
         finally:
             harvest.trim(floor)
-            if harvest.count >= (self.harvest.count if self.harvest and self.is_proved else 1):
-                self.harvest, self.is_proved = harvest, is_proved
 
-    def _all_sets(self, margin: float) -> Sequence[Families] | None:
+    def _all_sets(self, margin: float) -> Listing | None:
         """Those within the margin of all their subsets, as `list_with_margin` argues."""
         source, rules, best = self._problem.source, self._problem.rules, self._best
         if isinstance(source, ScoreTable):
-            return source.families
+            return Listing(source.families)
         limit = rules.max_parents if best.max_parents is None else best.max_parents
         margin += TIE + (0 if rules.is_hereditary else max(best.relaxed_bound - best.score, 0))
         most = _USUAL_LISTING if self._run.time_limit is None else math.inf
@@ -106,17 +106,11 @@ class Ranking:
                 within = dataclasses.replace(rules, max_parents=each)
                 steps = list_sets(source, within, budget, self._run, margin=margin)
                 if (found := outcome(steps)[0]) is not None:
-                    return self._taken(found, limit, each)
+                    best.count(found.calls)
+                    return found if limit is None else found._replace(max_parents=each)
         return None
 
-    def _taken(
-        self, found: Listing, proved_limit: int | None, limit: int | None
-    ) -> Sequence[Families]:
-        self._best.count(found.calls)
-        self.max_parents = found.max_parents if proved_limit is None else limit
-        return found.table
-
-    def _nearby_sets(self, margin: float) -> Sequence[Families]:
+    def _nearby_sets(self, margin: float) -> Listing:
         """Each node's alternatives among its predecessors in the best network."""
         problem, parents = self._problem, self._best.parents or ()
         alternatives, table = Alternatives(problem, self._best), []
@@ -129,4 +123,4 @@ class Ranking:
             kept = sets[is_near]
             kept.view(np.uint32).sort(axis=1)  # Unsigned, so that the padding sorts last.
             table.append(Families(scores[is_near], kept))
-        return table
+        return Listing(tuple(table))

@@ -59,7 +59,7 @@ class OrderSpace:
         self.work = self._work_at_pricing = 0.0
         self._pricings, self._score_at_pricing = 0, -np.inf
         self._growing: GrowingTable | None = None
-        self._mender = None if problem.rules.is_ordering else Mender(problem, run, best)
+        self._mender = Mender(problem, run, best) if problem.rules.couplings else None
         self._mended: set[Parents] = set()
         if self._mender is not None:
             self._mender.begin_with_forest()
