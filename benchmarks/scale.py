@@ -1,8 +1,10 @@
 """Generated tables: ten thousand variables, two threads, time limits and start-up."""
 
 import argparse
+import multiprocessing
 import statistics
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -48,27 +50,42 @@ def wide(folder: Path) -> None:
 
 
 def threads(_: Path) -> None:
-    print_heading("Variables", "Rows", "Kind", "One thread", "Two threads", "Ratio")
+    """The machine's own limit is what two separate one-thread runs gain by going side by side."""
+    print_heading("Variables", "Rows", "Kind", "One thread", "Two threads", "Ratio", "Limit")
     for size, rows, kind in [
         (100, 5000, "discrete"),
         (1000, 1000, "discrete"),
         (200, 1000, "Gaussian"),
     ]:
         data = _table(size, rows, kind)
-        times = [dagsmith.learn(data, score="bic", threads=count).seconds for count in (1, 2) * 3]
-        one, two = min(times[::2]), min(times[1::2])
-        print_row(size, rows, kind, f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}")
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            trials = [
+                (
+                    _seconds(data, 1),
+                    _seconds(data, 2),
+                    statistics.fmean(pool.map(_seconds, [data] * 2)),
+                )
+                for _ in range(3)
+            ]
+        one, two, side_by_side = map(statistics.median, zip(*trials, strict=True))
+        print_row(
+            size, rows, kind, f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}",
+            f"{2 * one / side_by_side:.2f}",
+        )  # fmt: skip
+
+
+def _seconds(data: dict[str, np.ndarray], threads: int = 1) -> float:
+    return dagsmith.learn(data, score="bic", threads=threads).seconds
 
 
 def deadlines(_: Path) -> None:
-    print_heading("Variables", "Kind", "Algorithm", "Limit", "Overrun")
+    print_heading("Variables", "Kind", "Algorithm", "Overrun of one second")
     for size, kind in [(100, "discrete"), (2000, "discrete"), (1000, "Gaussian")]:
         data = _table(size, 2000, kind)
-        for algorithm in ("auto", "minobs", "asobs", "obs"):
-            for limit in (1, 3):
-                clock = Clock()
-                dagsmith.learn(data, algorithm=algorithm, time_limit=limit)
-                print_row(size, kind, algorithm, f"{limit} s", f"{clock.seconds - limit:.2f} s")
+        for algorithm in ("auto", "minobs", "asobs", "obs", "ilp", "ges", "sa", "pc", "gs"):
+            clock = Clock()
+            dagsmith.learn(data, algorithm=algorithm, time_limit=1)
+            print_row(size, kind, algorithm, f"{clock.seconds - 1:.2f} s")
 
 
 def start_up(folder: Path) -> None:

@@ -66,11 +66,9 @@ def search_orders(problem: Problem, run: Run, best: Incumbent) -> Iterator[float
         _cool(chain, schedule, KICK, work / 2, _KICK_HEAT, _KICK_HOPELESS)
         fruitless = 0 if chain.score > record + COLD else fruitless + 1
         record = max(record, chain.score)
-        if (
-            fruitless
-            and _NARROWEST_POLISHED <= problem.size <= _WIDEST_POLISHED
-            and chain.score != polished
-        ):
+        # Polishing takes one thread, so a search of fixed work spends it on new records only.
+        is_due = fruitless and (run.time_limit is not None or chain.score > polished + COLD)
+        if is_due and _NARROWEST_POLISHED <= problem.size <= _WIDEST_POLISHED:
             # An arc may gain only in an equivalent network that no single move of a node reaches.
             _POLISH.search(dataclasses.replace(problem, start=chain.families), run, best)
             polished = chain.score

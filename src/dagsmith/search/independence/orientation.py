@@ -21,7 +21,7 @@ from dagsmith.search.independence.colliders import find_colliders
 from dagsmith.search.independence.skeleton import Skeleton
 from dagsmith.search.problem import Incumbent, Parents, Problem
 
-_MOST_UNTESTED_NEIGHBOURS = 6
+_MOST_UNTESTED_NEIGHBOURS = 4
 
 
 def orient(skeleton: Skeleton, problem: Problem, best: Incumbent) -> Parents:

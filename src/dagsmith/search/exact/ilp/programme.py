@@ -77,7 +77,7 @@ class Programme(Conshdlr):  # type: ignore[misc]
         megabytes = min(allowance(run.memory_limit) / 2**20 / 2, model.getParam("limits/memory"))
         model.setParam("limits/memory", megabytes)
         if run.time_limit is not None:
-            left = max(run.time_limit - run.clock.seconds, 0) + 0.1
+            left = max(run.time_limit - run.clock.seconds, 0) + 0.02
             model.setParam("limits/time", min(left, model.getParam("limits/time")))
         model.optimizeNogil()
         if self._failure is not None:

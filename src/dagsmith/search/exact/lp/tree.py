@@ -61,7 +61,7 @@ def branch_and_cut(part: Part, root: Relaxation, run: Run) -> Iterator[float]:
     first = _Subproblem(root.bound, np.packbits(root.alive), root.basis())
     queue = [(first.bound, next(serials), first)]
     while queue and queue[0][0] < part.cutoff:
-        batch = [heapq.heappop(queue) for _ in range(min(1 + len(queue) // 8, _LARGEST_BATCH))]
+        batch = [heapq.heappop(queue) for _ in range(_batch_size(len(queue)))]
         outcomes = run.map(lambda entry: _explore(part, history, *entry[1:], run), batch)
         run.check()
         for outcome in outcomes:
@@ -80,6 +80,11 @@ def branch_and_cut(part: Part, root: Relaxation, run: Run) -> Iterator[float]:
         if is_due and not run.has_room(2.0 * LEAST_ALLOWANCE):
             return
     part.raise_bound(np.inf)
+
+
+def _batch_size(waiting: int) -> int:
+    """Small at first, while each result still teaches the choice of arcs, and even if it can be."""
+    return min(2 + waiting // 16 * 2, _LARGEST_BATCH, waiting)
 
 
 def _explore(part: Part, history: History, serial: int, task: _Subproblem, run: Run) -> _Outcome:
