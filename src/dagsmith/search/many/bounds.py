@@ -22,7 +22,7 @@ from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.patterns import partition
 from dagsmith.search.many.sums import LEAST, around, best_within, over_orders
 
-_LARGEST_ALONE, _LARGEST_AMONG_OTHERS = 21, 16
+_LARGEST_ALONE, _LARGEST_AMONG_OTHERS = 21, 18
 _WORTH_ANOTHER_ROUND, _ROUNDING = 0.85, 1e-6
 
 
@@ -55,7 +55,7 @@ def build_bounds(
     Dropping those splits the components, and that in turn tightens the bound. A large component
     is divided by `labels`, which are best chosen while the nodes still have all their sets.
     """
-    whole = choices
+    whole, tightest = choices, None
     while True:
         tolls = NO_TOLLS._replace(cluster=np.zeros((0, choices.size), np.bool_))
         if _in_large_component(choices)[1].any():
@@ -66,9 +66,10 @@ def build_bounds(
             component = component * choices.size + labels * is_large
         groups = [np.flatnonzero(component == each) for each in np.unique(component)]
         bounds, lowest = _solve(choices, groups, tolls, run)
+        tightest = bounds if tightest is None or bounds.whole > tightest.whole else tightest
         is_wanted = lowest <= cutoff + _ROUNDING
         if is_wanted.sum() > _WORTH_ANOTHER_ROUND * choices.real.sum() or not is_large.any():
-            return _only(choices, is_wanted), bounds
+            return _only(choices, is_wanted), tightest
         choices = _only(choices, is_wanted)
 
 
@@ -131,7 +132,8 @@ def _solve(choices: Choices, groups: list[Longs], tolls: Tolls, run: Run) -> tup
 def _in_large_component(choices: Choices) -> tuple[Longs, Flags]:
     """Each node's strongly connected component, and whether that is too large to solve whole."""
     component = np.array(strong_components(rows_of(possible_parents(choices))))
-    return component, np.bincount(component)[component] > _LARGEST_ALONE
+    largest = _LARGEST_ALONE if choices.size <= _LARGEST_ALONE else _LARGEST_AMONG_OTHERS
+    return component, np.bincount(component)[component] > largest
 
 
 def _labels(choices: Choices) -> Longs:
