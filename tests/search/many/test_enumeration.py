@@ -96,7 +96,7 @@ def test_a_cap_gives_the_best_and_says_that_it_is_partial():
 
 def test_a_time_limit_gives_a_list_without_holes():
     columns = twins.discrete_sample(0, [2] * 13, 40)
-    found = enumerate_networks(columns, within=1e60, score="bic", max_parents=3, time_limit=0.4)
+    found = enumerate_networks(columns, within=1e60, score="bic", max_parents=3, time_limit=0.8)
     assert (found.status, found.complete) == ("time_limit", False)
     best = enumerate_networks(columns, best=len(found), score="bic", max_parents=3)
     assert found[-1].score == pytest.approx(best[-1].score)
