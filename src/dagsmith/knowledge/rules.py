@@ -41,6 +41,9 @@ class ParentRules:
     def is_hereditary(self) -> bool:
         return all(coupling.is_hereditary for coupling in self.couplings)
 
+    def coupling_kinds(self) -> set[str]:
+        return {coupling.kind for coupling in self.couplings}
+
     def limit_of(self, child: int) -> int:
         return min(self.parent_limit, self.limits[child]) if self.limits else self.parent_limit
 
@@ -50,9 +53,13 @@ class ParentRules:
         free[[child, *self.required[child], *self.forbidden[child]]] = False
         return free
 
+    def optional_arcs(self) -> Flags:
+        """By child and parent."""
+        return np.array([self.optional_parents(child) for child in range(self.size)])
+
     def allowed_arcs(self) -> Flags:
         """By child and parent. The reverse of a required arc is not allowed."""
-        allowed = np.array([self.optional_parents(child) for child in range(self.size)])
+        allowed = self.optional_arcs()
         for child, parents in enumerate(self.required):
             for parent in parents:
                 allowed[child, parent], allowed[parent, child] = True, False
@@ -66,5 +73,5 @@ class ParentRules:
         if self.is_ordering:
             return self
         # Tiers bar paths, and so need not hold in the same order as the pairs do.
-        is_implied = not {"before", "tiers"} <= {coupling.kind for coupling in self.couplings}
+        is_implied = not {"before", "tiers"} <= self.coupling_kinds()
         return replace(self, couplings=(), earlier=self.earlier * is_implied, is_ordering=True)

@@ -98,7 +98,7 @@ def _check_fit(
 ) -> None:
     """Refuse by name whatever the algorithm would have to ignore."""
     name, traits = algorithm.name, traits_of(algorithm)
-    kinds = {coupling.kind for coupling in rules.couplings}
+    kinds = rules.coupling_kinds()
     if rules.limits:
         kinds.add("parent_limits")
     refused = kinds - traits.enforces

@@ -78,7 +78,7 @@ def list_networks(
 def average_all(objective: Objective, knowledge: Knowledge, run: Run) -> ArcProbabilities:
     rules = objective.without_constants(objective.rules(knowledge))
     if not rules.is_ordering:
-        kinds = ", ".join(sorted({coupling.kind for coupling in rules.couplings}))
+        kinds = ", ".join(sorted(rules.coupling_kinds()))
         raise InputError(f"exact posteriors cannot enforce {kinds}; average a list from enumerate")
     found: list[Floats] = []
     run.supervise(

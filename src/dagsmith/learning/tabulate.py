@@ -24,7 +24,7 @@ def tabulate(
 ) -> CandidateSets:
     rules = objective.rules(knowledge)
     if rules.couplings:
-        kinds = ", ".join(sorted({coupling.kind for coupling in rules.couplings}))
+        kinds = ", ".join(sorted(rules.coupling_kinds()))
         raise InputError(f"a table of parent sets cannot enforce {kinds}; give that to learn")
     built = []
     run.supervise(

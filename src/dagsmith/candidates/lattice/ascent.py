@@ -164,10 +164,7 @@ def _first_level(
     """A level below that of the empty set."""
     nodes, states = rules.size, criterion.arities.astype(np.float64)
     # A constant column is of no use as a parent.
-    allowed = (
-        np.array([rules.optional_parents(child) for child in range(nodes)]).T
-        & (states > 1)[:, None]
-    )
+    allowed = rules.optional_arcs().T & (states > 1)[:, None]
     empty = Sums(np.array([criterion.empty_total]), np.ones(1, np.int32))
     return Level(
         size=-1,

@@ -47,7 +47,7 @@ def new_memo(rules: ParentRules, parent_limit: int) -> Memo:
     size = rules.size
     ways = 2 ** min(size, int(math.log2(min(max(_BYTES / size**2, _FEWEST_WAYS), _MOST_WAYS))))
     return Memo(
-        optional=np.array([rules.optional_parents(child) for child in range(size)]),
+        optional=rules.optional_arcs(),
         parent_limit=parent_limit,
         surcharge=np.zeros(1),
         ways=ways,

@@ -7,7 +7,6 @@ import numpy as np
 from dagsmith.criteria.criterion import Criterion, Scorer
 from dagsmith.criteria.listed import ListedCriterion
 from dagsmith.criteria.scorer import focus, focus_on, load_family, score_extensions
-from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
 from dagsmith.runtime.bits import widen
 from dagsmith.runtime.bitsets import has, list_members
@@ -46,7 +45,7 @@ class Gauges:
         self.criterion = (
             source if isinstance(source, Criterion) else ListedCriterion(source.families)
         )
-        self.free = free_arcs(problem.rules)
+        self.free = problem.rules.optional_arcs()
         limits = [problem.rules.limit_of(child) for child in range(self.size)]
         self._limits = np.minimum(limits, self.criterion.parent_limit)
         self._run, self._best = run, best
@@ -80,10 +79,6 @@ class Gauges:
         members, others = np.zeros((2, self.size), np.int32)
         without, calls = np.zeros(self.size), np.zeros(1, np.int64)
         return Gauge(scorer, self.free, self._limits, is_sparse, members, others, without, calls)
-
-
-def free_arcs(rules: ParentRules) -> Flags:
-    return np.array([rules.optional_parents(child) for child in range(rules.size)])
 
 
 @kernel
