@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from dagsmith.api.learn import learn as learn
     from dagsmith.api.many import arc_posteriors as arc_posteriors
     from dagsmith.api.many import enumerate_networks as enumerate_networks
+    from dagsmith.api.output import write as write
     from dagsmith.api.score import score as score
     from dagsmith.candidates.table import ScoreTable as ScoreTable
     from dagsmith.criteria.independence.settings import G2 as G2
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from dagsmith.data.table import Table as Table
     from dagsmith.formats.graphs import read_graph as read_graph
     from dagsmith.formats.knowledge_file import read_knowledge as read_knowledge
-    from dagsmith.formats.output import write as write
     from dagsmith.formats.scores import read_scores as read_scores
     from dagsmith.graph.averaging import ArcProbabilities as ArcProbabilities
     from dagsmith.graph.equivalence import apply_meek_rules as apply_meek_rules
@@ -45,6 +45,9 @@ if TYPE_CHECKING:
     from dagsmith.knowledge.knowledge import Knowledge as Knowledge
     from dagsmith.knowledge.linear import Linear as Linear
     from dagsmith.learning.result import Result as Result
+    from dagsmith.network.network import Network as Network
+    from dagsmith.network.nodes import DiscreteNode as DiscreteNode
+    from dagsmith.network.nodes import GaussianNode as GaussianNode
     from dagsmith.runtime.errors import InputError as InputError
     from dagsmith.search.auto import Auto as Auto
     from dagsmith.search.exact.astar import Astar as Astar
@@ -108,7 +111,7 @@ else:
         "data.table": ["Table"],
         "formats.graphs": ["read_graph"],
         "formats.knowledge_file": ["read_knowledge"],
-        "formats.output": ["write"],
+        "api.output": ["write"],
         "formats.scores": ["read_scores"],
         "graph.averaging": ["ArcProbabilities"],
         "graph.equivalence": ["apply_meek_rules", "cpdag"],
@@ -118,6 +121,8 @@ else:
         "knowledge.knowledge": ["Knowledge"],
         "knowledge.linear": ["Linear"],
         "learning.result": ["Result"],
+        "network.network": ["Network"],
+        "network.nodes": ["DiscreteNode", "GaussianNode"],
         "runtime.errors": ["InputError"],
         "search.auto": ["Auto"],
         "search.exact.astar": ["Astar"],

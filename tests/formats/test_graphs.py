@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dagsmith import Graph, InputError, read_graph, write
-from dagsmith.formats import arc_list, dot, graph_json, model_string
+from dagsmith.formats import arc_list, graph_json, model_string
 from dagsmith.formats.text import printable
+from dagsmith.views.pictures import dot
 
 AWKWARD = [
     *("two words", 'say "no"', "a,b", "Größe", "back\\slash", "end\\", 'odd\\"', r"\N", "node"),

@@ -11,6 +11,7 @@ from dagsmith.data.table import Table
 from dagsmith.formats import model_string
 from dagsmith.formats.graphs import read_graph
 from dagsmith.formats.knowledge_file import read_knowledge
+from dagsmith.formats.networks.files import read_network
 from dagsmith.formats.scores import SCORE_READERS, read_scores
 from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
@@ -18,10 +19,11 @@ from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.knowledge.statements import Arcs, Statements
 from dagsmith.learning.networks import Listed
 from dagsmith.learning.result import Result
+from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import FilePath, format_suffix
 
-GraphLike = Graph | Result | Consensus | Listed | FilePath | Arcs
+GraphLike = Graph | Result | Consensus | Listed | Network | FilePath | Arcs
 
 
 def _holds_scores(source: Any) -> bool:
@@ -58,13 +60,24 @@ def as_graph(given: GraphLike) -> Graph:
     """From a graph, a result, a model string, a file, or (parent, child) pairs."""
     if isinstance(given, Graph):
         return given
-    if isinstance(given, Result | Consensus | Listed):
+    if isinstance(given, Result | Consensus | Listed | Network):
         return given.graph
     if _is_model_string(given):
         return model_string.parse(str(given))
     if isinstance(given, str | PathLike):
         return read_graph(given)
     return Graph(arcs=given)
+
+
+def as_network(given: Network | FilePath) -> Network:
+    if isinstance(given, str | PathLike):
+        return read_network(given)
+    if not isinstance(given, Network):
+        raise InputError(
+            f"expected a network or its file, not a {type(given).__name__}; "
+            "fit gives a graph its parameters"
+        )
+    return given
 
 
 def gather_knowledge(knowledge: Knowledge | FilePath | None, statements: Statements) -> Knowledge:

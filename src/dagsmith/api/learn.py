@@ -101,4 +101,5 @@ def learn(
             seed=seed,
         )  # fmt: skip
         result = replace(result, score_without_knowledge=free.score)
-    return replace(result, inputs=files_among(source, knowledge, start))
+    data = given if isinstance(given, Table) else None
+    return replace(result, data=data, inputs=files_among(source, knowledge, start))

@@ -21,13 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def check(options: Namespace) -> None:
-    from dagsmith.formats.graphs import GRAPH_WRITERS
-    from dagsmith.formats.output import check_output
-    from dagsmith.graph.averaging import check_threshold
+    from dagsmith.api.output import check_outputs
+    from dagsmith.graph.averaging import Consensus, check_threshold
 
     check_threshold(options.threshold)
-    for path in options.consensus:
-        check_output(path, GRAPH_WRITERS, input_files(options))
+    check_outputs(options.consensus, Consensus, input_files(options))
 
 
 def write(summary: Any, options: Namespace) -> None:

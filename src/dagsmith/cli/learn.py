@@ -48,13 +48,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from dagsmith.api.output import check_outputs
     from dagsmith.formats import graph_json
-    from dagsmith.formats.graphs import GRAPH_WRITERS
-    from dagsmith.formats.output import check_output
     from dagsmith.views.summary import spell_progress
 
-    for path in options.output:
-        check_output(path, GRAPH_WRITERS, shared.input_files(options))
+    check_outputs(options.output, dagsmith.Result, shared.input_files(options))
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
     if "oracle" in options:
         if "test" in options:

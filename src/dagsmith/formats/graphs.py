@@ -1,40 +1,22 @@
 """Reading and writing graph files, in the format that the extension names."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
 
-from dagsmith.formats import arc_list, dot, graph_json, model_string, picture
+from dagsmith.formats import arc_list, graph_json, model_string
 from dagsmith.formats.paths import choose_format, naming
 from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
-from dagsmith.graph.pairs import Pair
 from dagsmith.learning.result import Result
 from dagsmith.runtime.files import FilePath, read_text
 
-Network = Graph | Result | Consensus
+Structure = Graph | Result | Consensus
 
 
-def graph_of(network: Network) -> Graph:
+def graph_of(network: Structure) -> Graph:
     return network if isinstance(network, Graph) else network.graph
 
 
-def _undetermined(network: Network) -> tuple[Pair, ...]:
-    return () if isinstance(network, Graph) else network.undetermined
-
-
-def _weights(network: Network) -> Mapping[Pair, float] | None:
-    return network.weights if isinstance(network, Consensus) else None
-
-
-def _as_dot(network: Network) -> bytes:
-    return dot.spell(graph_of(network), _undetermined(network), None, _weights(network)).encode()
-
-
-def _as_picture(image_format: str, network: Network) -> bytes:
-    return picture.draw(graph_of(network), _undetermined(network), image_format, _weights(network))
-
-
-def _as_model_string(network: Network) -> bytes:
+def _as_model_string(network: Structure) -> bytes:
     return f"{graph_of(network).model_string()}\n".encode()
 
 
@@ -45,16 +27,11 @@ GRAPH_READERS = {
     ".txt": model_string.parse,
     ".modelstring": model_string.parse,
 }
-GRAPH_WRITERS: dict[str, Callable[[Network], bytes]] = {
+GRAPH_WRITERS: dict[str, Callable[[Structure], bytes]] = {
     ".json": lambda network: f"{graph_json.spell(network)}\n".encode(),
     ".csv": lambda network: arc_list.spell(graph_of(network)).encode(),
     ".txt": _as_model_string,
     ".modelstring": _as_model_string,
-    ".dot": _as_dot,
-    ".gv": _as_dot,
-    ".svg": partial(_as_picture, "svg"),
-    ".png": partial(_as_picture, "png"),
-    ".pdf": partial(_as_picture, "pdf"),
 }
 
 

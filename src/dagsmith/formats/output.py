@@ -1,34 +1,14 @@
-"""Writing a result, a graph or a score table, and refusing a path that will not do."""
+"""Refusing a path that will not do, and writing a list of networks."""
 
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from dagsmith.candidates.table import ScoreTable
 from dagsmith.formats import networks_json
-from dagsmith.formats.graphs import GRAPH_WRITERS
 from dagsmith.formats.paths import choose_format
-from dagsmith.formats.scores import SCORE_WRITERS
-from dagsmith.graph.averaging import Consensus
-from dagsmith.graph.graph import Graph
 from dagsmith.learning.networks import Networks
-from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.files import FilePath, format_suffix, write_whole
-
-
-def write(item: Result | Graph | Consensus | Networks | ScoreTable, path: FilePath) -> None:
-    """Write `item` whole or not at all. The extension picks the format; .gz after it compresses."""
-    if isinstance(item, ScoreTable):
-        check_output(path, SCORE_WRITERS)
-        write_whole(path, SCORE_WRITERS[format_suffix(path)](item).encode())
-    elif isinstance(item, Networks):
-        write_networks(item, path, {})
-    elif isinstance(item, Result | Graph | Consensus):
-        check_output(path, GRAPH_WRITERS, item.inputs if isinstance(item, Result) else ())
-        write_whole(path, GRAPH_WRITERS[format_suffix(path)](item))
-    else:
-        raise InputError(f"can write results, graphs and score tables, not {type(item).__name__}")
+from dagsmith.runtime.files import FilePath, write_whole
 
 
 def write_networks(networks: Networks, path: FilePath, more: Mapping[str, object]) -> None:

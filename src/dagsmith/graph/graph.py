@@ -117,7 +117,7 @@ class Graph:
         self, undetermined: Collection[Pair] = (), weights: Mapping[Pair, float] | None = None
     ) -> str:
         """A drawing, with the arcs between `undetermined` pairs dashed, and any `weights` shown."""
-        from dagsmith.formats.picture import draw
+        from dagsmith.views.pictures.picture import draw
 
         return draw(self, undetermined, "svg", weights).decode()
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
-from dagsmith.formats import dot
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
+from dagsmith.views.pictures import dot
 
 # Beyond this many arcs a layered layout can take minutes, where a spring layout takes seconds.
 _MOST_LAYERED_ARCS = 1000

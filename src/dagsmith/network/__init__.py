@@ -1,0 +1,1 @@
+"""Networks with parameters: fitting, inference and sampling."""

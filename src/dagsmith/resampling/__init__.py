@@ -1,0 +1,1 @@
+"""Callers of the search: the bootstrap and cross-validation."""
