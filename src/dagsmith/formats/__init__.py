@@ -1,1 +1,1 @@
-"""One module per file format, for graphs and score tables."""
+"""One module per file format, for graphs, networks and score tables."""
