@@ -22,5 +22,5 @@ def test_the_parent_limit_is_kept_and_passed_on():
 
 
 def test_local_scores_are_not_data():
-    with pytest.raises(InputError, match="computed from data"):
+    with pytest.raises(InputError, match="needs a table of data"):
         candidate_sets(CASES / "s03_no_dag.jkl")

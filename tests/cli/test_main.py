@@ -163,7 +163,7 @@ def test_help_names_every_choice_and_imports_nothing_heavy():
         capture_output=True,
         text=True,
     )
-    assert all(name in shown.stdout for name in [*ALGORITHMS, *SCORES])
+    assert all(name in "".join(shown.stdout.split()) for name in [*ALGORITHMS, *SCORES])
     assert not any(heavy in shown.stderr for heavy in ("numpy", "numba", "polars", "rich"))
 
 

@@ -2,13 +2,14 @@ import csv
 from itertools import pairwise
 from xml.etree import ElementTree
 
+import networkx
 import pygraphviz
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dagsmith import Graph, InputError, read_graph, write
-from dagsmith.formats import arc_list, graph_json, model_string
+from dagsmith.formats import arc_list, graph_json, graphml, model_string, tetrad
 from dagsmith.formats.text import printable
 from dagsmith.views.pictures import dot
 
@@ -19,7 +20,7 @@ AWKWARD = [
 CHAIN = Graph(AWKWARD, pairwise(AWKWARD))
 
 
-@pytest.mark.parametrize("suffix", [".json", ".json.gz", ".csv", ".txt"])
+@pytest.mark.parametrize("suffix", [".json", ".json.gz", ".csv", ".txt", ".graphml"])
 def test_awkward_names_survive(tmp_path, suffix):
     write(CHAIN, tmp_path / f"g{suffix}")
     assert read_graph(tmp_path / f"g{suffix}").arcs == CHAIN.arcs
@@ -31,14 +32,36 @@ def test_any_names_survive(names):
     graph = Graph(arcs=pairwise(name.strip() for name in names))
     assert graph_json.parse(graph_json.spell(graph)) == graph
     assert arc_list.parse(arc_list.spell(graph)) == graph
+    assert graphml.parse(graphml.spell(graph)) == graph
     assert model_string.parse(graph.model_string()).arcs == graph.arcs
     assert len(pygraphviz.AGraph(string=dot.spell(graph)).edges()) == len(graph.arcs)
 
 
-@pytest.mark.parametrize("form", [graph_json, arc_list])
+@pytest.mark.parametrize("form", [graph_json, arc_list, graphml])
 def test_undirected_edges_survive(form):
     graph = Graph(arcs=[("A", "B")], edges=[("B", "C")])
     assert form.parse(form.spell(graph)) == graph
+
+
+def test_graphml_to_and_from_networkx():
+    graph = Graph(AWKWARD[:12], pairwise(AWKWARD[:12]))
+    theirs = networkx.parse_graphml(graphml.spell(graph))
+    assert sorted(theirs.edges) == list(graph.arcs)
+    undirected = graphml.parse("\n".join(networkx.generate_graphml(networkx.Graph(["AB"]))))
+    assert undirected == Graph(edges=[("A", "B")])
+
+
+def test_graphml_with_numbered_nodes_goes_by_their_names():
+    text = """<graphml><key id="k" attr.name="name"/><graph edgedefault="directed">
+        <node id="n0"><data key="k">A</data></node><node id="n1"><data key="k">B</data></node>
+        <edge source="n1" target="n0"/></graph></graphml>"""
+    assert graphml.parse(text) == Graph("AB", [("B", "A")])
+
+
+def test_a_tetrad_graph():
+    edges = "1. A --> B dd nl\r\n2. B --- C\r\n\r\nGraph Attributes:\r\nBIC: 1\r\n"
+    graph = tetrad.parse(f"Graph Nodes:\r\nA;B;C;D\r\n\r\nGraph Edges:\r\n{edges}")
+    assert graph == Graph("ABCD", [("A", "B")], [("B", "C")])
 
 
 def test_no_cell_is_a_formula():
@@ -89,6 +112,8 @@ def test_pictures_need_no_system_graphviz(tmp_path, monkeypatch, suffix, magic):
         ("g.csv", "from,to\nA,B\nB,A\n", "A -> B -> A"),
         ("g.txt", "[A][B|A", "character 4"),
         ("g.txt", "[B|A]", "unknown node 'A'"),
+        ("g.txt", "Graph Nodes:\nA;B\nGraph Edges:\n1. A o-> B", "line 4"),
+        ("g.graphml", '<graphml><graph><edge source="A"/></graph></graphml>', "line 1.*'target'"),
         ("g.xyz", "", "use one of the extensions"),
     ],
 )

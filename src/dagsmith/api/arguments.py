@@ -1,12 +1,13 @@
 """Turning the many ways to give data, a graph or knowledge into the one that lower layers take."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from dagsmith.candidates.table import ScoreTable
+from dagsmith.data.read import Reading, read_table
 from dagsmith.data.table import Table
 from dagsmith.formats import model_string
 from dagsmith.formats.graphs import read_graph
@@ -26,34 +27,34 @@ from dagsmith.runtime.files import FilePath, format_suffix
 GraphLike = Graph | Result | Consensus | Listed | Network | FilePath | Arcs
 
 
+class Options(Statements, Reading, total=False):
+    """Keywords of `Knowledge` and of `read_table`."""
+
+
 def _holds_scores(source: Any) -> bool:
     is_path = isinstance(source, str | PathLike)
     return isinstance(source, ScoreTable) or (is_path and format_suffix(source) in SCORE_READERS)
 
 
-def source_reader(
-    source: Any,
-    header: bool,
-    discrete: Iterable[str],
-    continuous: Iterable[str],
-    all_discrete: bool,
-) -> Callable[[], Table | ScoreTable]:
-    """A function that reads `source`. Its imports are done now, before any clock starts."""
-    if not _holds_scores(source):
-        # Polars is slow to import, and a score file has no need of it.
-        from dagsmith.data.read import read_table
+def split_options(options: Options) -> tuple[Reading, Statements]:
+    reading: Any = {key: options.get(key) for key in options if key in Reading.__annotations__}
+    statements: Any = {key: options.get(key) for key in options if key not in reading}
+    return reading, statements
 
-        return partial(
-            read_table,
-            source,
-            header=header,
-            discrete=discrete,
-            continuous=continuous,
-            all_discrete=all_discrete,
-        )
-    if not header or discrete or continuous or all_discrete:
+
+def source_reader(source: Any, reading: Reading) -> Callable[[], Table | ScoreTable]:
+    """A function that reads `source`, so that it can be called once the clock has started."""
+    if not _holds_scores(source):
+        return partial(read_table, source, **reading)
+    if any(not value if key == "header" else value for key, value in reading.items()):
         raise InputError("options for a table's header and columns do not apply to local scores")
     return lambda: source if isinstance(source, ScoreTable) else read_scores(source)
+
+
+def as_table(source: Any, reading: Reading) -> Table:
+    if _holds_scores(source):
+        raise InputError("this needs a table of data, and these are local scores")
+    return read_table(source, **reading)
 
 
 def as_graph(given: GraphLike) -> Graph:

@@ -1,15 +1,12 @@
 """Listing the parent sets worth searching over."""
 
-from collections.abc import Iterable
 from typing import Any, Unpack
 
-from dagsmith.api.arguments import gather_knowledge, source_reader
-from dagsmith.data.table import Table
+from dagsmith.api.arguments import Options, as_table, gather_knowledge, split_options
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.knowledge.statements import Statements
 from dagsmith.learning.objective import DataObjective, ScoreLike, ScoreOptions
 from dagsmith.learning.tabulate import CandidateSets, tabulate
-from dagsmith.runtime.errors import InputError, check_count
+from dagsmith.runtime.errors import check_count
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
 
@@ -25,11 +22,7 @@ def candidate_sets(
     time_limit: float | None = None,
     seed: int = 0,
     threads: int | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
-    **statements: Unpack[Statements],
+    **options: Unpack[Options],
 ) -> CandidateSets:
     """Score every parent set that no subset beats, or about `budget` good ones per variable.
 
@@ -39,11 +32,8 @@ def candidate_sets(
     check_count("the seed", seed)
     if budget is not None:
         check_count("the budget", budget, least=1)
-    read = source_reader(data, header, discrete, continuous, all_discrete)
+    reading, statements = split_options(options)
     run = Run(time_limit, threads)
     known = gather_knowledge(knowledge, statements)
-    table = read()
-    if not isinstance(table, Table):
-        raise InputError("candidate sets are computed from data, and these are local scores")
-    objective = DataObjective(table, ScoreOptions(score, iss, edge_penalty))
+    objective = DataObjective(as_table(data, reading), ScoreOptions(score, iss, edge_penalty))
     return tabulate(objective, known, run, budget, seed)

@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
-from dagsmith.api.arguments import source_reader
+from dagsmith.api.arguments import as_table
 from dagsmith.criteria.independence.bound import Verdict
 from dagsmith.criteria.independence.settings import BAYES_FACTOR, TestLike, resolve_test
 from dagsmith.data.matrix import to_matrix
-from dagsmith.data.table import Table
+from dagsmith.data.read import Reading
 from dagsmith.graph.pairs import Name, as_name
 from dagsmith.runtime.errors import InputError, unknown_name
 
@@ -22,10 +22,7 @@ def independence_test(
     test: TestLike = None,
     alpha: float | None = None,
     iss: float | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
+    **reading: Unpack[Reading],
 ) -> Verdict:
     """Test whether the columns `x` and `y` are independent given others.
 
@@ -37,9 +34,7 @@ def independence_test(
         raise InputError(f"{max(names, key=names.count)!r} is in more than one of x, y and given")
     if iss is not None and str(test).lower() != BAYES_FACTOR:
         raise InputError(f"iss is a setting of the test {BAYES_FACTOR}")
-    table = source_reader(data, header, discrete, continuous, all_discrete)()
-    if not isinstance(table, Table):
-        raise InputError("a test needs a table of data, and these are local scores")
+    table = as_table(data, reading)
     columns = {column.name: column for column in table.columns}
     for name in names:
         if name not in columns:

@@ -1,25 +1,24 @@
 """Finding a network."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Unpack
 
 from dagsmith.api.arguments import (
     GraphLike,
+    Options,
     as_graph,
     files_among,
     gather_knowledge,
     source_reader,
+    split_options,
 )
 from dagsmith.criteria.independence.settings import Oracle, TestLike
-from dagsmith.data.table import Table
 from dagsmith.graph.extension import consistent_extension
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.knowledge.statements import Statements
-from dagsmith.learning.driver import Callback, find_network
-from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
+from dagsmith.learning.driver import Callback
+from dagsmith.learning.learner import Learner
+from dagsmith.learning.objective import ScoreLike, ScoreOptions
 from dagsmith.learning.result import Result
-from dagsmith.runtime.errors import InputError, check_count
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
 from dagsmith.search.problem import Algorithm, traits_of
@@ -43,11 +42,7 @@ def learn(
     seed: int = 0,
     threads: int | None = None,
     callback: Callback | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
-    **statements: Unpack[Statements],
+    **options: Unpack[Options],
 ) -> Result:
     """Search for the network with the highest score. Ctrl-C returns the best so far.
 
@@ -71,35 +66,23 @@ def learn(
         threads: How many to use; by default, one for each core.
         callback: Called on this thread with the `seconds`, `score` and `bound` of each
             improvement. Returning True stops the search.
-        header, discrete, continuous, all_discrete: As for `read_table`.
-        statements: Keywords of `Knowledge`, such as `max_parents`, `require` and `forbid`. They
-            hold as well as `knowledge`.
+        options: Keywords of `read_table`, and of `Knowledge`, such as `max_parents` and `require`.
+            The latter hold as well as `knowledge`.
     """
-    check_count("the seed", seed)
-    read = source_reader(source, header, discrete, continuous, all_discrete)
-    settings = resolve_algorithm(algorithm)
-    traits = traits_of(settings)
-    if not traits.takes_test and (test is not None or alpha is not None):
-        raise InputError(f"{settings.name} uses no test; choose an algorithm such as pc or mmhc")
+    reading, statements = split_options(options)
+    read, settings = source_reader(source, reading), resolve_algorithm(algorithm)
     run = Run(time_limit, threads, memory_limit)
     if knowledge_cost and run.time_limit:
         run.time_limit /= 2
     known = gather_knowledge(knowledge, statements)
+    learner = Learner(settings, ScoreOptions(score, iss, edge_penalty, test, alpha), known, seed)
     first = None if start is None else consistent_extension(as_graph(start))
     given = source if isinstance(source, Oracle) else read()
-    if score is None and iss is None and isinstance(given, Table):
-        score = traits.default_score
-    objective = objective_of(given, ScoreOptions(score, iss, edge_penalty, test, alpha))
-    result = find_network(
-        objective, settings, known, run, start=first, seed=seed, callback=callback
-    )
+    result = learner.learn(given, run, first, callback)
     if knowledge_cost and result.status != "interrupted":
         rest = run.time_limit and max(2 * run.time_limit - run.clock.seconds, 1e-3)
-        free = find_network(
-            objective, settings, Knowledge(max_parents=known.max_parents),
-            Run(rest, threads, memory_limit), start=result.graph if traits.takes_start else None,
-            seed=seed,
-        )  # fmt: skip
-        result = replace(result, score_without_knowledge=free.score)
-    data = given if isinstance(given, Table) else None
-    return replace(result, data=data, inputs=files_among(source, knowledge, start))
+        free = replace(learner, knowledge=Knowledge(max_parents=known.max_parents))
+        first = result.graph if traits_of(settings).takes_start else None
+        unbound = free.learn(given, Run(rest, threads, memory_limit), first)
+        result = replace(result, score_without_knowledge=unbound.score)
+    return replace(result, inputs=files_among(source, knowledge, start))

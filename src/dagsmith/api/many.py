@@ -2,14 +2,18 @@
 
 import dataclasses
 import math
-from collections.abc import Iterable
 from numbers import Real
 from typing import Any, Unpack
 
-from dagsmith.api.arguments import files_among, gather_knowledge, source_reader
+from dagsmith.api.arguments import (
+    Options,
+    files_among,
+    gather_knowledge,
+    source_reader,
+    split_options,
+)
 from dagsmith.graph.averaging import ArcProbabilities
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.knowledge.statements import Statements
 from dagsmith.learning.many import average_all, list_networks
 from dagsmith.learning.networks import Networks
 from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
@@ -38,11 +42,7 @@ def enumerate_networks(
     memory_limit: float | str | None = None,
     seed: int = 0,
     threads: int | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
-    **statements: Unpack[Statements],
+    **options: Unpack[Options],
 ) -> Networks:
     """List the best networks, by one of the first three options. The rest are as for `learn`.
 
@@ -62,7 +62,8 @@ def enumerate_networks(
         if factor is not None and not (isinstance(factor, Real) and 1 <= factor < math.inf):
             raise InputError(f"{what} must be a finite number of at least 1, not {factor!r}")
     check_count("the seed", seed)
-    read = source_reader(source, header, discrete, continuous, all_discrete)
+    reading, statements = split_options(options)
+    read = source_reader(source, reading)
     run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, statements)
     objective = objective_of(read(), ScoreOptions(score, iss, edge_penalty))
@@ -86,14 +87,11 @@ def arc_posteriors(
     time_limit: float | None = None,
     memory_limit: float | str | None = None,
     threads: int | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
-    **statements: Unpack[Statements],
+    **options: Unpack[Options],
 ) -> ArcProbabilities:
     """The exact probability of each arc over all networks. The options are those of `learn`."""
-    read = source_reader(source, header, discrete, continuous, all_discrete)
+    reading, statements = split_options(options)
+    read = source_reader(source, reading)
     run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, statements)
     return average_all(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), known, run)

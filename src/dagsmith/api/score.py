@@ -1,9 +1,9 @@
 """Scoring a given graph."""
 
-from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from dagsmith.api.arguments import GraphLike, as_graph, source_reader
+from dagsmith.data.read import Reading
 from dagsmith.graph.extension import consistent_extension
 from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
 from dagsmith.learning.scoring import GraphScore, score_graph
@@ -16,10 +16,7 @@ def score(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
-    header: bool = True,
-    discrete: Iterable[str] = (),
-    continuous: Iterable[str] = (),
-    all_discrete: bool = False,
+    **reading: Unpack[Reading],
 ) -> GraphScore:
     """The score of `graph` on `data`, in total and by node. The options are those of `learn`.
 
@@ -28,5 +25,5 @@ def score(
     consistent extension.
     """
     dag = consistent_extension(as_graph(graph))
-    read = source_reader(data, header, discrete, continuous, all_discrete)
+    read = source_reader(data, reading)
     return score_graph(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), dag)

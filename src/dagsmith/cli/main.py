@@ -1,15 +1,22 @@
 """The entry point: choose a command, and turn its failures into messages and exit codes."""
 
 import argparse
+import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 
 import dagsmith
-from dagsmith.cli import candidates, compare, describe, enumerate, learn, posteriors, score, test
+from dagsmith.cli.options import EVIDENCE_FLAGS
 from dagsmith.cli.terminal import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
 from dagsmith.runtime.errors import InputError
+
+COMMANDS = (
+    "learn", "fit", "query", "predict", "sample", "bootstrap", "validate", "enumerate",
+    "posteriors", "score", "test", "compare", "candidates", "describe", "convert",
+)  # fmt: skip
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: Sequence[str] | None) -> int:
     parser = build_parser()
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(_shielded(sys.argv[1:] if arguments is None else arguments))
     if options.version:
         print(f"dagsmith {dagsmith.__version__}")
         return 0
@@ -43,12 +50,21 @@ def _dispatch(arguments: Sequence[str] | None) -> int:
     return options.run(options)
 
 
+def _shielded(words: Sequence[str]) -> list[str]:
+    """A space before a value such as -1e-3 stops argparse from taking it for a flag."""
+    values = {place + 2 for place, word in enumerate(words) if word in EVIDENCE_FLAGS}
+    return [
+        f" {word}" if place in values and re.match("-[^-]", word) else word
+        for place, word in enumerate(words)
+    ]
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="dagsmith", description=dagsmith.__doc__)
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (learn, enumerate, posteriors, score, test, compare, candidates, describe):
-        name = module.__name__.rpartition(".")[2]
+    for name in COMMANDS:
+        module = importlib.import_module(f"{__package__}.{name}")
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )

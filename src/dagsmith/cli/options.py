@@ -4,6 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
 from dagsmith.cli.settings import FLAGS
+from dagsmith.runtime.errors import InputError
 
 _FOR_THE_SHELL = {
     "run",
@@ -11,12 +12,17 @@ _FOR_THE_SHELL = {
     "json",
     "input",
     "graph",
+    "network",
     "output",
     "oracle",
     "consensus",
     "threshold",
     "independences",
     *FLAGS,
+}
+EVIDENCE_FLAGS = {
+    "--given": "an observed state or number; repeatable",
+    "--do": "one that is set by an intervention; repeatable",
 }
 _PAIR_FLAGS = {
     "--require": "A -> B is an arc",
@@ -37,18 +43,50 @@ def keywords(options: Namespace) -> dict[str, Any]:
     if "parent_limits" in given:
         limits = given["parent_limits"]
         given["parent_limits"] = {name: int(k) if k.isdecimal() else k for name, k in limits}
+    for kind in ("given", "do"):
+        if f"{kind}_pairs" in given:
+            given[kind] = _findings(given.pop(f"{kind}_pairs"))
     return given
 
 
+def _findings(pairs: list[list[str]]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise InputError(f"{name!r} cannot be both {found[name]!r} and {value!r}")
+    return found
+
+
 def input_files(options: Namespace) -> list[str]:
-    return [
-        getattr(options, name)
-        for name in ("input", "knowledge", "start", "oracle")
-        if name in options
-    ]
+    names = ("input", "graph", "network", "knowledge", "start", "oracle")
+    return [getattr(options, name) for name in names if name in options]
 
 
-def add_table_options(parser: ArgumentParser) -> None:
+def add_output(parser: ArgumentParser, formats: str) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=f"write {formats}; repeatable",
+    )
+
+
+def check_outputs(options: Namespace, kind: type) -> None:
+    from dagsmith.api import output
+
+    output.check_outputs(options.output, kind, input_files(options))
+
+
+def add_evidence_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("evidence", argument_default=SUPPRESS).add_argument
+    for flag, meaning in EVIDENCE_FLAGS.items():
+        dest = f"{flag.removeprefix('--')}_pairs"
+        add(flag, dest=dest, action="append", nargs=2, metavar=("NAME", "VALUE"), help=meaning)
+
+
+def add_table_options(parser: ArgumentParser, has_kinds: bool = True) -> None:
     add = parser.add_argument_group("reading a table", argument_default=SUPPRESS).add_argument
     add(
         "--no-header",
@@ -57,15 +95,18 @@ def add_table_options(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         help="the first row is data; columns are named V1, V2, ...",
     )
+    if not has_kinds:
+        return
     for kind in ("discrete", "continuous"):
         add(f"--{kind}", action="append", metavar="NAME", help=f"read this column as {kind}")
     add("--all-discrete", action="store_true", help="read every column as discrete")
 
 
-def add_score_options(parser: ArgumentParser) -> None:
+def add_score_options(parser: ArgumentParser, is_repeatable: bool = False) -> None:
     add = parser.add_argument_group("score", argument_default=SUPPRESS).add_argument
     add(
         "--score",
+        action="append" if is_repeatable else "store",
         metavar="NAME",
         help="bic, aic, loglik, l0, bdeu, bge or k2 (default: suited to the data, with a penalty "
         "per arc; the output names it)",
@@ -122,9 +163,12 @@ def add_memory_option(parser: ArgumentParser) -> None:
     )
 
 
-def add_run_options(parser: ArgumentParser, is_random: bool = True) -> None:
+def add_run_options(
+    parser: ArgumentParser, is_random: bool = True, has_deadline: bool = True
+) -> None:
     add = parser.add_argument_group("running", argument_default=SUPPRESS).add_argument
-    add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
+    if has_deadline:
+        add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
     if is_random:
         add("--seed", type=int, metavar="N", help="of the random choices (default: 0)")
     add("--threads", type=int, metavar="N", help="how many to use (default: one for each core)")

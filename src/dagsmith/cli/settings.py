@@ -34,7 +34,15 @@ FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
 }
 
 
-def add_settings(parser: ArgumentParser) -> None:
+def add_algorithm(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--algorithm",
+        default=default,
+        metavar="NAME",
+        help="auto; over orders: anneal, minobs, asobs, obs; exact: dp, astar, cpbayes, ilp; "
+        "greedy: hc, tabu, sa, ges, chow-liu, k2, order; by tests: pc, gs, iamb, inter-iamb, "
+        f"mmpc, hiton-pc; both: mmhc, rsmax2, hybrid (default: {default})",
+    )
     group = parser.add_argument_group("settings of one algorithm", argument_default=SUPPRESS)
     for field, (flag, example, reading) in FLAGS.items():
         wording: dict[str, Any] = {"help": f"as for {example}: {reading['help']}"}

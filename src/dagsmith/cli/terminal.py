@@ -1,12 +1,17 @@
-"""Everything that goes to standard error, and the exit codes."""
+"""What goes to the terminal, and the exit codes."""
 
 import functools
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
+import dagsmith
 from dagsmith.formats.text import printable
+
+Item = TypeVar("Item")
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -20,6 +25,20 @@ def say(message: str) -> None:
 def say_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(f"note: {note}")
+
+
+def deliver(
+    item: Item, options: Namespace, as_json: Callable[[Item], str], in_words: Callable[[Item], str]
+) -> None:
+    """Say an item's notes, write it to the outputs and print it."""
+    say_notes(getattr(item, "notes", ()))
+    # Files come before a pipe that may close, and the item is shown even if a file fails.
+    try:
+        with native_warnings_hidden():
+            for path in options.output:
+                dagsmith.write(item, path)
+    finally:
+        print((as_json if options.json else in_words)(item))
 
 
 def exit_code(status: str) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from dagsmith.data.cells import Cells, Labels, Numbers, Sheet
+from dagsmith.data.formulas import unguard
 from dagsmith.data.kinds import FEW_NUMBERS
 from dagsmith.data.numerals import COMMA, POINT, Notation, is_missing_word, read_numerals
 from dagsmith.data.records import Records, read_records, split_lines
@@ -34,7 +35,7 @@ def read_delimited(path: FilePath, header: bool, keep_text: Callable[[str], bool
     while columns and not (names and names[len(columns) - 1].strip()) and _is_blank(columns[-1]):
         columns.pop()
     return Sheet(
-        names and names[: len(columns)],
+        names and [unguard(name) for name in names[: len(columns)]],
         columns,
         len(records.lines),
         records.lines,
@@ -57,7 +58,8 @@ def _parse(records: Records, keep_text: Callable[[str], bool]) -> list[Cells]:
     if rest := [at for at in range(records.width) if at not in found]:
         dtype = new_categorical()
         parts = [_read(records, block, rest, dtype) for block in records.blocks]
-        found.update(zip(rest, labels_of_frame(pl.concat(parts)), strict=True))
+        for at, labels in zip(rest, labels_of_frame(pl.concat(parts)), strict=True):
+            found[at] = Labels([unguard(text) for text in labels.texts], labels.codes)
     return [found[at] for at in range(records.width)]
 
 

@@ -1,19 +1,29 @@
 """Reading a table from any source."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypedDict
 
 import numpy as np
 
 from dagsmith.data.arrays import read_array
 from dagsmith.data.assemble import Overrides, assemble
-from dagsmith.data.cells import Sheet
+from dagsmith.data.cells import Labels, Numbers, Sheet
 from dagsmith.data.table import Table
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import FilePath, format_suffix
 
 _PARQUET = (".parquet", ".pq", ".parq")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of `read_table`, which every function that takes a table passes on."""
+
+    header: bool
+    discrete: Iterable[str]
+    continuous: Iterable[str]
+    all_discrete: bool
 
 
 def read_table(
@@ -38,7 +48,9 @@ def read_table(
     overrides = Overrides(
         _names("discrete", discrete), _names("continuous", continuous), all_discrete
     )
-    return assemble(_read_sheet(source, header, overrides), overrides)
+    return assemble(
+        read_sheet(source, header, lambda name: overrides.kind(name) == "discrete"), overrides
+    )
 
 
 def _names(option: str, given: Iterable[str]) -> frozenset[str]:
@@ -50,9 +62,12 @@ def _names(option: str, given: Iterable[str]) -> frozenset[str]:
 # Each reader is imported on use, since Polars and narwhals are slow to load.
 
 
-def _read_sheet(source: object, header: bool, overrides: Overrides) -> Sheet:
+def read_sheet(source: object, header: bool, keep_text: Callable[[str], bool]) -> Sheet:
+    """The cells of a source. Those of a column whose name passes `keep_text` stay as written."""
+    if isinstance(source, Table):
+        return _sheet_of(source)
     if isinstance(source, str | os.PathLike):
-        return _read_file(source, header, overrides)
+        return _read_file(source, header, keep_text)
     if isinstance(source, np.ndarray):
         return read_array(source)
     from dagsmith.data.frames import read_frame, read_mapping
@@ -60,7 +75,7 @@ def _read_sheet(source: object, header: bool, overrides: Overrides) -> Sheet:
     return read_mapping(source) if isinstance(source, Mapping) else read_frame(source)
 
 
-def _read_file(path: FilePath, header: bool, overrides: Overrides) -> Sheet:
+def _read_file(path: FilePath, header: bool, keep_text: Callable[[str], bool]) -> Sheet:
     suffix = format_suffix(path)
     if suffix in _WORKBOOKS:
         raise InputError(f"cannot read {path}: workbooks are not supported; save the sheet as CSV")
@@ -70,4 +85,14 @@ def _read_file(path: FilePath, header: bool, overrides: Overrides) -> Sheet:
         return read_parquet(path)
     from dagsmith.data.delimited import read_delimited
 
-    return read_delimited(path, header, keep_text=lambda name: overrides.kind(name) == "discrete")
+    return read_delimited(path, header, keep_text)
+
+
+def _sheet_of(table: Table) -> Sheet:
+    columns = table.variables
+    # A missing cell's code of -1 picks the last text.
+    cells = [
+        Labels([*each.states, ""], each.values) if each.states else Numbers(each.values)
+        for each in columns
+    ]
+    return Sheet([column.name for column in columns], cells, table.rows)

@@ -1,9 +1,17 @@
 """A table whose columns have been given a kind and turned into numbers."""
 
-from dataclasses import dataclass
+import importlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
+
+from dagsmith.data.bins import Bins
+from dagsmith.graph.graph import Graph
+from dagsmith.runtime.errors import InputError, unknown_name
 
 Kind = Literal["discrete", "continuous", "ignored"]
 
@@ -22,6 +30,20 @@ class Column:
     values: NDArray[Any]
     states: tuple[str, ...] = ()
     missing: int = 0
+    bins: Bins | None = None
+    """How numbers became the states, if they did."""
+
+    @property
+    def is_missing(self) -> NDArray[np.bool_]:
+        return self.values < 0 if self.states else np.isnan(self.values)
+
+    @cached_property
+    def mean(self) -> float:
+        return float((np.nanmean if self.missing else np.mean)(self.values))
+
+    def with_values(self, values: NDArray[Any]) -> "Column":
+        column = replace(self, values=values)
+        return replace(column, missing=int(np.count_nonzero(column.is_missing)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,3 +58,64 @@ class Table:
     def variables(self) -> tuple[Column, ...]:
         """The columns that become nodes."""
         return tuple(column for column in self.columns if column.kind != "ignored")
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise unknown_name("column", name, self._by_name)
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def to_polars(self) -> Any:
+        """The variables as a frame, with states as an Enum."""
+        import polars as pl
+
+        def series(column: Column) -> pl.Series:
+            if not column.states:
+                return pl.Series(column.name, column.values, nan_to_null=True)
+            # A missing cell's code of -1 picks the last entry.
+            labels = pl.Series(column.name, [*column.states, None], pl.Enum(column.states))
+            return labels.gather(column.values)
+
+        return pl.DataFrame([series(column) for column in self.variables])
+
+    def to_pandas(self) -> Any:
+        """The variables as a frame, with states as categories. This needs pandas."""
+        pandas = importlib.import_module("pandas")
+        return pandas.DataFrame(
+            {
+                each.name: pandas.Categorical.from_codes(each.values, each.states)
+                if each.states
+                else each.values
+                for each in self.variables
+            }
+        )
+
+    def in_canonical_order(self) -> "Table":
+        """Sorted, so that random choices of rows do not depend on the order of the source."""
+        by_name = sorted(self.variables, key=lambda column: column.name)
+        return self.take(np.lexsort([each.values for each in by_name])) if by_name else self
+
+    def take(self, rows: NDArray[Any]) -> "Table":
+        """The rows of these numbers. Every column keeps its kind and states."""
+        columns = (
+            each if each.kind == "ignored" else each.with_values(each.values.take(rows))
+            for each in self.columns
+        )
+        return Table(tuple(columns), len(rows), self.notes)
+
+    def check_names(self, names: Iterable[str]) -> None:
+        """Refuse a name that is no variable."""
+        for name in names:
+            if name not in self._by_name:
+                raise unknown_name("variable", name, [each.name for each in self.variables])
+            if self[name].kind == "ignored":
+                raise InputError(f"column {name!r} is left out of the network; describe says why")
+
+    def check_graph(self, graph: Graph) -> None:
+        """A graph may name a column that is left out, as long as no arc touches it."""
+        ignored = {column.name for column in self.columns if column.kind == "ignored"}
+        ignored.difference_update(name for arc in graph.arcs for name in arc)
+        self.check_names(node for node in graph.nodes if node not in ignored)

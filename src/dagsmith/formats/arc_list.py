@@ -2,14 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 
+from dagsmith.data.formulas import guard, unguard
 from dagsmith.graph.graph import Graph
 from dagsmith.runtime.errors import InputError
-
-# Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def parse(text: str) -> Graph:
@@ -27,7 +24,7 @@ def spell(graph: Graph) -> str:
     width = 3 if graph.edges else 2
     rows = [("from", "to", "directed")]
     for pairs, directed in ((graph.arcs, "true"), (graph.edges, "false")):
-        rows += [(_guard(one), _guard(other), directed) for one, other in pairs]
+        rows += [(guard(one), guard(other), directed) for one, other in pairs]
     text = io.StringIO()
     csv.writer(text).writerows(row[:width] for row in rows)
     return text.getvalue()
@@ -48,16 +45,8 @@ def _graph_of(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Graph
     edges: list[list[str]] = []
     for line, cells in rows:
         row = dict(zip(header, cells, strict=False))
-        pair = [_unguard(row.get(column, "")) for column in ("from", "to")]
+        pair = [unguard(row.get(column, "")) for column in ("from", "to")]
         if not all(pair) or any(cells[len(header) :]):
             raise InputError(f"line {line}: expected one name under 'from' and one under 'to'")
         (edges if row.get("directed", "").casefold() == "false" else arcs).append(pair)
     return Graph(arcs=arcs, edges=edges)
-
-
-def _guard(name: str) -> str:
-    return "'" + name if _FORMULA.match(name) else name
-
-
-def _unguard(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

@@ -7,6 +7,7 @@ from dagsmith.formats.versioned_json import spell_fields, versioned_object
 from dagsmith.graph.averaging import Consensus
 from dagsmith.graph.graph import Graph
 from dagsmith.learning.result import Result
+from dagsmith.resampling.strengths import Strengths
 from dagsmith.runtime.errors import InputError
 
 
@@ -20,6 +21,8 @@ def parse(text: str) -> Graph:
 
 
 def spell(network: Graph | Result | Consensus) -> str:
+    if isinstance(network, Strengths):
+        return spell_fields(consensus_fields(network) | _strength_fields(network))
     if isinstance(network, Consensus):
         return spell_fields(consensus_fields(network))
     fields = _graph_fields(network) if isinstance(network, Graph) else _result_fields(network)
@@ -28,6 +31,24 @@ def spell(network: Graph | Result | Consensus) -> str:
 
 def _graph_fields(graph: Graph) -> dict[str, Any]:
     return {"nodes": graph.nodes, "arcs": graph.arcs, "edges": graph.edges}
+
+
+def _strength_fields(found: Strengths) -> dict[str, Any]:
+    direction = found.direction
+    return {
+        "strengths": [
+            {"from": arc[0], "to": arc[1], "strength": strength, "direction": direction[arc]}
+            for arc, strength in found.strength.items()
+        ],
+        "threshold": found.threshold,
+        "replicates": found.replicates,
+        "algorithm": found.result.algorithm,
+        "score_description": found.result.score_description,
+        "test_description": found.result.test_description,
+        "status": found.status,
+        "seconds": found.seconds,
+        "notes": found.notes,
+    }
 
 
 def _result_fields(result: Result) -> dict[str, Any]:

@@ -138,14 +138,14 @@ def _reporter(best: Incumbent, run: Run, callback: Callback | None) -> Callable[
     return report
 
 
-def no_answer(run: Run, rules: ParentRules) -> BaseException:
+def no_answer(run: Run, rules: ParentRules | None = None) -> BaseException:
     if run.status == "interrupted":
         return KeyboardInterrupt()
     if run.status == "time_limit":
         return InputError("the time limit passed before any network was found")
     if run.status == "memory_limit":
         return InputError("the memory limit was reached before any network was found")
-    if rules.couplings:
+    if rules and rules.couplings:
         return InputError(
             "no network that obeys the knowledge was found; ilp can tell if there is one"
         )

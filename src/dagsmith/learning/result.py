@@ -7,6 +7,10 @@ from pathlib import Path
 from dagsmith.data.table import Table
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
+from dagsmith.network.estimates import Estimator
+from dagsmith.network.fitting import fit_network
+from dagsmith.network.network import Network
+from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.run import Status
 from dagsmith.search.problem import Improvement
 
@@ -56,6 +60,12 @@ class Result:
     def undetermined(self) -> tuple[Pair, ...]:
         """The pairs that `graph` directs although an equivalent network does not agree."""
         return () if self.graph.edges else self.cpdag.edges
+
+    def fit(self, estimator: Estimator) -> Network:
+        """The graph with parameters from the table that it was learnt from."""
+        if self.data is None:
+            raise InputError("parameters need data, and this network was learnt without a table")
+        return fit_network(self.data, self.graph, estimator)
 
     def _repr_svg_(self) -> str:
         return self.graph.to_svg(self.undetermined)

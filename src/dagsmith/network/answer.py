@@ -1,5 +1,6 @@
 """What a query returns."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -33,3 +34,27 @@ class Answer:
         if node not in self.marginals:
             raise unknown_name("target", node, self.marginals)
         return self.marginals[node]
+
+    @property
+    def evidence_probability(self) -> float:
+        """This rounds to zero below 1e-308, where `log_evidence` still holds."""
+        return _exp(self.log_evidence)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """The likeliest joint state of the discrete nodes, and the continuous ones' means in it."""
+
+    values: dict[str, Value]
+    log_probability: float
+    """Of those states, given the evidence."""
+    given: Mapping[str, Value]
+    do: Mapping[str, Value]
+
+    @property
+    def probability(self) -> float:
+        return _exp(self.log_probability)
+
+
+def _exp(log: float) -> float:
+    return math.exp(min(log, 709.0))

@@ -1,9 +1,10 @@
 """A graph with a distribution at each node."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
+from dagsmith.data.variable import Variable
 from dagsmith.graph.graph import Graph
 from dagsmith.network.checks import checked_node
 from dagsmith.network.nodes import DiscreteNode, Node
@@ -35,6 +36,24 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self.nodes)} nodes, {len(self.graph.arcs)} arcs>"
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """A topological order that does not depend on the order of the nodes."""
+        return Graph(sorted(self.graph.nodes), self.graph.arcs).topological_order()
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each node's place in `order`."""
+        return {name: place for place, name in enumerate(self.order)}
+
+    @cached_property
+    def variables(self) -> dict[str, Variable]:
+        """What a column must be like to stand for each node, in `order`."""
+        return {
+            name: Variable(name, self.states(name), getattr(self[name], "bins", None))
+            for name in self.order
+        }
 
     @property
     def is_discrete(self) -> bool:

@@ -5,12 +5,15 @@ last parent changing fastest.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dagsmith.data.bins import Bins
+from dagsmith.data.cells import code_type
 from dagsmith.runtime.arrays import Floats, Longs
 from dagsmith.runtime.errors import InputError
 
@@ -74,3 +77,12 @@ def count_configurations(name: str, arities: Iterable[int], width: int) -> int:
             "give it fewer parents"
         )
     return rows
+
+
+def number_configurations(codes: Sequence[NDArray[Any]], arities: Sequence[int], rows: int) -> Any:
+    """Each row's configuration, from a column of states for each parent, in the narrowest type."""
+    numbers = np.zeros(rows, code_type(math.prod(arities) + 1))
+    for column, arity in zip(codes, arities, strict=True):
+        numbers *= arity
+        np.add(numbers, column, out=numbers, casting="unsafe")
+    return numbers

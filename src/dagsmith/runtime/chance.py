@@ -1,9 +1,12 @@
 """Seeded random numbers for kernels: SplitMix64, with its state in a one-word array."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from dagsmith.runtime.arrays import Ints, Longs
-from dagsmith.runtime.compile import routine
+from dagsmith.runtime.compile import inlined, routine
 
 
 def new_stream(generator: np.random.Generator) -> Longs:
@@ -25,6 +28,19 @@ def uniform(stream: Longs) -> float:
     """A draw from [0, 1)."""
     stream[0] = np.uint64(stream[0]) + np.uint64(0x9E3779B97F4A7C15)
     return (scramble(stream[0]) >> 10) * 2.0**-53
+
+
+@inlined
+def uniform_at(key: int, place: int) -> float:
+    """A draw of the stream that starts at `key`, without those before it."""
+    state: Any = np.uint64(key) + np.uint64(place) * np.uint64(0x9E3779B97F4A7C15)
+    return (scramble(state) >> 10) * 2.0**-53
+
+
+@routine
+def normal(stream: Longs) -> float:
+    """A standard normal draw (Box and Muller 1958)."""
+    return math.sqrt(-2 * math.log(1 - uniform(stream))) * math.cos(2 * math.pi * uniform(stream))
 
 
 @routine

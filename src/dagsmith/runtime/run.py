@@ -14,6 +14,7 @@ from dagsmith.runtime.errors import check_amount, check_count
 from dagsmith.runtime.memory import LEAST_ALLOWANCE, allowance, parse_size
 
 Item = TypeVar("Item")
+Shared = TypeVar("Shared")
 Value = TypeVar("Value")
 Status = Literal["optimal", "finished", "time_limit", "memory_limit", "interrupted"]
 
@@ -36,6 +37,7 @@ class Run:
         time_limit: float | None = None,
         threads: int | None = None,
         memory_limit: float | str | None = None,
+        outer: "Run | None" = None,
     ) -> None:
         if time_limit is not None:
             check_amount("the time limit", time_limit)
@@ -48,6 +50,7 @@ class Run:
         self.clock = Clock()
         self.stop_flag = np.zeros(1, np.int64)
         self.status: Status = "finished"
+        self._outer = outer  # Whose stop is this one's too.
         self._pool = ThreadPoolExecutor(self.threads, "dagsmith")
 
     @property
@@ -96,6 +99,21 @@ class Run:
             helper.result()
         yield from (results[place] for place in sorted(results))
 
+    def spread(
+        self, task: Callable[[Shared, Item, "Run"], Value], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[Value]:
+        """As `stream`, for whole jobs, each with a run of its own. One that a stop cuts short
+        gives no result."""
+
+        def whole(item: Item) -> Value:
+            self.check()
+            try:
+                return task(shared, item, Run(threads=1, outer=self))
+            finally:
+                self.check()
+
+        return self.stream(whole, items)
+
     def supervise(self, work: Callable[[], None], tick: Callable[[], None] = lambda: None) -> None:
         """Do `work` until it ends or is stopped, calling `tick` on this thread meanwhile."""
         with self._pool, ThreadPoolExecutor(1, "dagsmith") as lead:
@@ -104,6 +122,8 @@ class Run:
                 while not future.done():
                     if self.time_limit is not None and self.clock.seconds >= self.time_limit:
                         self.stop("time_limit")
+                    if self._outer and self._outer.stopped:
+                        self.stop(self._outer.status)
                     tick()
                     wait([future], _POLL_SECONDS)
             except KeyboardInterrupt:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from dagsmith.data.wording import counted
 from dagsmith.graph.averaging import ArcProbabilities, Consensus
 from dagsmith.knowledge.statements import Independence
 from dagsmith.learning.networks import Listed, Networks
-from dagsmith.views.layout import aligned, counted, limit_on_parents, section
+from dagsmith.views.layout import aligned, limit_on_parents, section
 
 _MOST_SHOWN, _LEAST_SHOWN_PROBABILITY = 10, 0.05
 
@@ -36,7 +37,7 @@ def summarise_probabilities(found: ArcProbabilities, consensus: Consensus) -> st
                 (tail, f"->  {head}", f"{total:.3f}", f"{found.arcs[tail, head]:.3f}", mark)
             )
     sections = [
-        f"Prior: {found.prior}",
+        f"Prior: {found.prior}" * bool(found.prior),
         section("The probability of each adjacency, and of the direction shown:", rows),
         section(
             "Left out of the consensus, for a cycle or the knowledge:",

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from dagsmith.data.table import Kind, Table
-from dagsmith.views.layout import aligned, counted
+from dagsmith.data.wording import counted
+from dagsmith.views.layout import aligned
 
 _STATES_SHOWN = 8
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
+from dagsmith.data.wording import counted
 from dagsmith.formats.text import printable
 
 
@@ -18,12 +19,8 @@ def aligned(rows: Iterable[Sequence[str]]) -> str:
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def section(heading: str, rows: Sequence[Sequence[str]]) -> str:
-    return f"{heading}\n{aligned(('', *row) for row in rows)}" if rows else ""
+    return f"{printable(heading)}\n{aligned(('', *row) for row in rows)}" if rows else ""
 
 
 def limit_on_parents(max_parents: int | None) -> str:

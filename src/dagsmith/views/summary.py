@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from dagsmith.data.wording import counted
 from dagsmith.graph.pairs import Pair
 from dagsmith.learning.result import Result
 from dagsmith.learning.scoring import GraphScore
 from dagsmith.learning.tabulate import CandidateSets
 from dagsmith.runtime.run import Status
 from dagsmith.search.problem import Improvement
-from dagsmith.views.layout import aligned, counted, limit_on_parents, section
+from dagsmith.views.layout import aligned, limit_on_parents, section
 
 _ENDINGS: dict[Status, str] = {
     "optimal": "proved optimal",

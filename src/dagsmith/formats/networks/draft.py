@@ -18,9 +18,15 @@ class Draft:
         self.variables: dict[str, dict[str, int]] = {}
         """The position of each state of each variable. A continuous variable has none."""
         self._text = text
+        self._parent_step = 1
         self._nodes: dict[str, Node] = {}
         # An entry that is spelt out takes a character, so only implied entries can use this up.
         self._spare_entries = MAX_TABLE_ENTRIES + len(text)
+
+    def expect_pyagrum_order(self) -> None:
+        """In XDSL and UAI, pyAgrum lists the parents against the order of their table."""
+        self._parent_step = -1
+        self.notes.append("pyAgrum wrote this file, so it was read with the first parent fastest")
 
     def declare(self, name: str, states: Sequence[str] | None) -> None:
         """A continuous variable has None for its states."""
@@ -68,7 +74,8 @@ class Draft:
 
     def add_numbers(self, name: str, parents: Sequence[str], numbers: Floats) -> None:
         """In `numbers` the node's own state changes fastest, and then the last parent's."""
-        self.add_table(name, parents, shaped(name, numbers, self.reserve(name, parents)))
+        table = shaped(name, numbers, self.reserve(name, parents))
+        self.add_table(name, parents[:: self._parent_step], table)
 
     def lacking(self) -> list[str]:
         return [name for name in self.variables if name not in self._nodes]

@@ -11,7 +11,7 @@ from dagsmith.graph.pairs import as_name
 from dagsmith.network.nodes import DiscreteNode, Node
 from dagsmith.runtime.errors import InputError
 
-_KINDS = {list: "a list", dict: "an object"}
+_KINDS: dict[type, str] = {list: "a list", dict: "an object"}
 
 
 def field(fields: object, key: str, kind: type, default: object = None) -> Any:

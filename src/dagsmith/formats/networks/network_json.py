@@ -79,7 +79,10 @@ def _rows(fields: Fields, key: str) -> Floats:
 
 def _reference_node(name: str, fields: Fields) -> Node:
     parents, named = texts(fields, "parents"), field(fields, "coefficients", dict)
-    coefficients = [each for key in ("(Intercept)", *parents) for each in numbers(named, key)[:2]]
+    if len(named) != len(parents) + 1:
+        raise InputError("expected a coefficient for '(Intercept)' and one for each parent")
+    keys = dict.fromkeys(("(Intercept)", *parents))
+    coefficients = [each for key in keys for each in numbers(named, key)]
     return GaussianNode(
         name, parents, np.array(coefficients), np.array(numbers(fields, "variance"))
     )

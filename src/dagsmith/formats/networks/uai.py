@@ -12,6 +12,9 @@ from dagsmith.formats.remarks import spell_remarks
 from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
 
+# It leaves a space after the numbers of states, and a name in a comment after each scope.
+_BY_PYAGRUM = re.compile(r"BAYES\s++\d++\s++(?:\d++ )++\r?\n\d++\s++(?:\d++ )++  # ")
+
 
 class _Words:
     """`last` is where the words most recently taken begin."""
@@ -35,6 +38,8 @@ class _Words:
 
 def parse(text: str) -> Network:
     draft = Draft(text)
+    if _BY_PYAGRUM.match(text):
+        draft.expect_pyagrum_order()
     text = re.sub(r"#.*", "", text)
     words = _Words(text)
     try:

@@ -20,6 +20,8 @@ from dagsmith.runtime.errors import InputError
 def parse(text: str) -> Network:
     draft = Draft(text)
     root = parse_xml(text, "smile")
+    if "<!-- This network was created by pyAgrum" in text[:200]:
+        draft.expect_pyagrum_order()
     for dynamic in root.all("dynamic"):
         raise InputError(f"line {dynamic.line}: a dynamic network is not read; unroll it in GeNIe")
     nodes = root.one("nodes").children

@@ -1,0 +1,44 @@
+"""Measure the strength and direction of each arc, by learning from resampled rows."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+import dagsmith
+from dagsmith.cli import options as shared
+from dagsmith.cli.settings import add_algorithm, chosen_algorithm
+from dagsmith.cli.terminal import deliver, exit_code, working
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="DATA", help="a table")
+    shared.add_output(parser, "the averaged network in any format of learn")
+    add = parser.add_argument_group("bootstrap", argument_default=SUPPRESS).add_argument
+    add("-n", "--replicates", type=int, metavar="N", help="how many (default: 200)")
+    add(
+        "--threshold",
+        type=float,
+        metavar="P",
+        help="the strength above which an arc is kept (default: estimated)",
+    )
+    add_algorithm(parser, default="anneal")
+    shared.add_run_options(parser)
+    shared.add_score_options(parser)
+    shared.add_test_options(parser)
+    shared.add_knowledge_options(parser)
+    shared.add_table_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from dagsmith.formats import graph_json
+    from dagsmith.views.trust import summarise_strengths
+
+    shared.check_outputs(options, dagsmith.Strengths)
+    keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
+    with working("reading") as show:
+        found = dagsmith.bootstrap(
+            options.input,
+            threshold=getattr(options, "threshold", None),
+            progress=lambda done: show(f"{done:,} replicates; Ctrl-C averages them and stops"),
+            **keywords,
+        )
+    deliver(found, options, graph_json.spell, summarise_strengths)
+    return exit_code(found.status)

@@ -1,0 +1,80 @@
+"""A node's columns, and the sums over rows from which its parameters follow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dagsmith.data.table import Column, Table
+from dagsmith.graph.graph import Graph
+from dagsmith.network.nodes import count_configurations, number_configurations
+from dagsmith.runtime.arrays import Floats
+from dagsmith.runtime.errors import InputError
+
+
+@dataclass(frozen=True)
+class Family:
+    """The statistics of a discrete child are counts, by configuration and state.
+
+    Those of a continuous child are, by configuration, the sums of products among 1, the
+    continuous parents and the child, each less its column's mean.
+    """
+
+    child: Column
+    discrete: tuple[Column, ...]
+    continuous: tuple[Column, ...]
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        """Of the statistics. Raises `InputError` if they are too large to hold."""
+        side = len(self.continuous) + 2
+        entry = (len(self.child.states),) if self.child.states else (side, side)
+        arities = [len(parent.states) for parent in self.discrete]
+        return (count_configurations(self.child.name, arities, int(np.prod(entry))), *entry)
+
+    @cached_property
+    def centres(self) -> Floats:
+        return np.array([column.mean for column in (*self.continuous, self.child)])
+
+    def statistics(self) -> Floats:
+        """Over the rows in which no member is missing."""
+        members = (*self.discrete, *self.continuous, self.child)
+        columns = [member.values for member in members]
+        if holes := [member.is_missing for member in members if member.missing]:
+            is_whole = ~np.logical_or.reduce(holes)
+            columns = [column[is_whole] for column in columns]
+        arities = [len(member.states) for member in members if member.states]
+        cells = number_configurations(columns[: len(arities)], arities, len(columns[0]))
+        if self.child.states:
+            counts = np.bincount(cells, minlength=self.shape[0] * self.shape[1])
+            return counts.reshape(self.shape).astype(np.float64)
+        design = np.ones((self.shape[1], len(cells)))
+        for row, column, centre in zip(
+            design[1:], columns[len(arities) :], self.centres, strict=True
+        ):
+            np.subtract(column, centre, out=row)
+        if self.shape[0] == 1:
+            return (design @ design.T)[None]
+        sums = np.empty(self.shape)
+        for one, other in zip(*np.triu_indices(len(design)), strict=True):
+            products = np.bincount(cells, design[one] * design[other], self.shape[0])
+            sums[:, one, other] = sums[:, other, one] = products
+        return sums
+
+
+def families_of(table: Table, dag: Graph) -> list[Family]:
+    """One for each variable. One that the DAG lacks has no parents."""
+    table.check_graph(dag)
+    columns, known = {column.name: column for column in table.variables}, set(dag.nodes)
+    families = []
+    for name, child in columns.items():
+        parents = [columns[parent] for parent in (dag.parents(name) if name in known else ())]
+        continuous = tuple(parent for parent in parents if not parent.states)
+        if child.states and continuous:
+            raise InputError(
+                f"the discrete {name!r} has the continuous parent {continuous[0].name!r}, which "
+                "must be discretised"
+            )
+        families.append(Family(child, tuple(each for each in parents if each.states), continuous))
+        _ = families[-1].shape  # Refuses a large table before any other is counted.
+    return families

@@ -1,0 +1,97 @@
+"""Drawing rows from a network, each node after its parents."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dagsmith.data.cells import code_type
+from dagsmith.network.model import Model
+from dagsmith.network.nodes import DiscreteNode, GaussianNode, number_configurations
+from dagsmith.runtime.arrays import Floats, Ints
+from dagsmith.runtime.chance import uniform_at
+from dagsmith.runtime.compile import kernel
+
+Draws = dict[str, NDArray[Any]]
+
+_ROWS_A_BLOCK = 1024
+
+
+def draw_rows(
+    model: Model,
+    rows: int,
+    generator: np.random.Generator,
+    given: Mapping[str, float],
+    forced: Mapping[str, Any],
+    names: Collection[str] | None = None,
+) -> tuple[Draws, Floats]:
+    """Columns for the `names`, which must include their ancestors, with some nodes held fixed:
+    a `forced` one at a value, or at a value for each row.
+
+    Also the log of each row's weight: the likelihood of what is `given`.
+    """
+    draws: Draws = {}
+    log_weights = np.zeros(rows)
+    for name in model.order:
+        if names is not None and name not in names:
+            continue
+        node, held = model[name], forced.get(name, given.get(name))
+        dtype = code_type(len(node.states)) if isinstance(node, DiscreteNode) else np.dtype(float)
+        if held is not None:
+            draws[name] = np.full(rows, held).astype(dtype)
+        if name in forced:
+            continue
+        arities = [len(model.states(parent)) for parent in node.discrete_parents]
+        cells = number_configurations(
+            [draws[each] for each in node.discrete_parents], arities, rows
+        )
+        if isinstance(node, GaussianNode):
+            means, deviations = _regression(node, cells, draws)
+            if held is None:
+                draws[name] = means + deviations * generator.standard_normal(rows)
+            else:
+                log_weights -= ((held - means) / deviations) ** 2 / 2
+                log_weights -= np.log(deviations * np.sqrt(2 * np.pi))
+        elif held is None:
+            draws[name] = _draw_states(node, cells, generator).astype(dtype)
+        else:
+            with np.errstate(divide="ignore"):
+                log_weights += np.log(node.table[:, int(held)]).take(cells)
+    return draws, log_weights
+
+
+def _regression(node: GaussianNode, cells: NDArray[Any], draws: Draws) -> tuple[Any, Any]:
+    chosen = cells if node.discrete_parents else 0
+    means = node.coefficients[chosen, 0]
+    for place, parent in enumerate(node.continuous_parents, start=1):
+        means = means + node.coefficients[chosen, place] * draws[parent]
+    return means, np.sqrt(node.variances)[chosen]
+
+
+def _draw_states(node: DiscreteNode, cells: NDArray[Any], generator: np.random.Generator) -> Ints:
+    # Dividing by the last sum makes it exactly one, so that no draw falls beyond the last state
+    # that is possible.
+    sums = np.cumsum(node.table, axis=1)
+    states = cells.astype(np.int32)
+    scratch = np.empty(_ROWS_A_BLOCK), np.empty(_ROWS_A_BLOCK, np.int32)
+    key = int(generator.integers(2**63))
+    _invert((sums / sums[:, -1:]).ravel(), len(node.states), states, key, *scratch)
+    return states
+
+
+@kernel
+def _invert(sums: Floats, arity: int, cells: Ints, key: int, points: Floats, places: Ints) -> None:
+    """Replace each configuration by a state drawn for it, with a binary search on all at once."""
+    for start in range(0, len(cells), len(points)):
+        block, span = cells[start : start + len(points)], arity
+        for row in range(len(block)):
+            points[row] = uniform_at(key, start + row)
+            places[row] = block[row] = block[row] * arity
+        while span > 1:
+            half = span >> 1
+            for row in range(len(block)):
+                places[row] += half * (sums[np.uint32(places[row] + half - 1)] <= points[row])
+            span -= half
+        for row in range(len(block)):
+            block[row] = places[row] - block[row]
