@@ -1,5 +1,6 @@
 """What the benchmarks share: racing to a score, timing a process, and printing a table."""
 
+import gc
 import gzip
 import json
 import math
@@ -8,7 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+import timeit
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +58,27 @@ def command(*arguments: object, **environment: str) -> Finished:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
         return Finished(seconds, usage.ru_maxrss / 1e6, output.read())
+
+
+def best_seconds(task: Callable[[], object], repeats: int = 5) -> float:
+    return min(timeit.repeat(task, "gc.enable()", number=1, repeat=repeats, globals={"gc": gc}))
+
+
+def in_r(rscript: str, setup: str, *tasks: str, repeats: int = 5) -> list[float]:
+    """The best seconds of each R expression, with bnlearn loaded."""
+    timed = (
+        f"cat(min(replicate({repeats}, {{t <- Sys.time(); {task}; "
+        'as.numeric(Sys.time() - t, units="secs")})), "")'
+        for task in tasks
+    )
+    program = "; ".join(["library(bnlearn)", setup, *timed])
+    done = subprocess.run([rscript, "-e", program], capture_output=True, text=True, check=True)
+    return [float(each) for each in done.stdout.split()]
+
+
+def print_ratio(task: str, peer: str, theirs: float, ours: float) -> None:
+    times = (f"{each:.3g} s" if each >= 1 else f"{1000 * each:.3g} ms" for each in (theirs, ours))
+    print_row(task, peer, *times, f"{theirs / ours:.1f}")
 
 
 def unzipped(path: Path, folder: Path) -> Path:

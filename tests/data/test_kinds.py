@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from dagsmith.data.read import read_table
@@ -85,3 +86,15 @@ def test_a_named_column_outranks_all_discrete():
 def test_bad_overrides(options, message):
     with pytest.raises(InputError, match=message):
         read_table({"age": [1, 2], "sex": ["f", "m"]}, **options)
+
+
+def test_long_categorical_columns_keep_their_labels():
+    generator = np.random.default_rng(0)
+    for size in (1, 2, 5, 11, 126, 127, 128, 300):
+        levels = generator.permutation([f"level {each}" for each in range(size + 1)])
+        codes = generator.integers(-1, size, 12_000)
+        series = pd.Series(pd.Categorical.from_codes(codes, levels))
+        [column] = read_table(series.to_frame("x")).columns
+        assert np.array([*column.states, ""])[column.values].tolist() == [
+            "" if code < 0 else levels[code] for code in codes
+        ]

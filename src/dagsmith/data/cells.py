@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+_FEW_CODES, _MANY_ROWS = 12, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +77,35 @@ def labels_of_codes(codes: NDArray[Any], vocabulary: Sequence[str]) -> Labels:
     """Code a column whose `codes` index a vocabulary of which it may use only a part."""
     if len(vocabulary) > 16 * len(codes):
         used, compact = np.unique(codes, return_inverse=True)
+        return Labels([vocabulary[code] for code in used.tolist()], compact)
+    if len(vocabulary) < 128:  # A search for a byte ends at its first row, where a count goes on.
+        codes = codes.astype(np.int8, copy=False)
+        used = np.array([*filter(codes.tobytes().__contains__, range(len(vocabulary)))], int)
     else:
-        codes = codes.astype(np.intp)
-        used = np.bincount(codes).nonzero()[0]
-        rank = np.zeros(len(vocabulary), code_type(len(used)))
-        rank[used] = np.arange(len(used))
-        compact = rank.take(codes)
-    return Labels([vocabulary[code] for code in used.tolist()], compact)
+        used = np.bincount(codes.astype(np.intp)).nonzero()[0]
+    rank = np.searchsorted(used, np.arange(len(vocabulary))).astype(code_type(len(used) + 1))
+    return Labels([vocabulary[code] for code in used.tolist()], recode(codes, rank))
+
+
+def recode(codes: NDArray[Any], new_codes: NDArray[Any]) -> NDArray[Any]:
+    """`new_codes[codes]`, for codes from 0. A few sums of bytes are faster than one `take`."""
+    if codes.dtype != np.int8 or not 0 < len(new_codes) <= _FEW_CODES or len(codes) < _MANY_ROWS:
+        return new_codes.take(codes)
+    shifts = [new - old for old, new in enumerate(new_codes.tolist())]
+    if not any(shifts):
+        return codes
+    result = np.add(codes, shifts[0], dtype=new_codes.dtype)
+    for code, (before, shift) in enumerate(pairwise(shifts), start=1):
+        if shift != before:
+            result += (codes >= code).view(np.int8) * np.int8(shift - before)
+    return result
+
+
+def count_codes(codes: NDArray[Any], size: int) -> NDArray[Any]:
+    """`bincount`, which stalls where few codes repeat in many rows."""
+    if size > 3 * _FEW_CODES or len(codes) < _MANY_ROWS:
+        return np.bincount(codes, minlength=size)
+    return np.array([np.count_nonzero(codes == code) for code in range(size)])
 
 
 def labels_of_numbers(values: NDArray[Any]) -> Labels:

@@ -8,7 +8,7 @@ import narwhals as nw
 import numpy as np
 
 from dagsmith.data.arrays import cells_of_array, cells_of_objects
-from dagsmith.data.cells import Cells, Sheet, labels_of_codes
+from dagsmith.data.cells import Cells, Sheet, code_type, labels_of_codes
 from dagsmith.data.limits import check_shape
 from dagsmith.runtime.errors import InputError
 
@@ -79,11 +79,11 @@ def _categories(series: nw.Series[Any]) -> Cells:
         merged = native.unify_dictionaries().combine_chunks()
         levels, ordered = merged.dictionary.to_pylist(), merged.type.ordered
         codes = merged.indices.cast("int64").fill_null(-1).to_numpy()
-    elif hasattr(native, "cat"):
-        levels, ordered = native.cat.categories, native.cat.ordered
-        codes = native.cat.codes.to_numpy()
+    elif hasattr(getattr(native, "array", None), "categories"):
+        array = native.array
+        levels, ordered, codes = array.categories.tolist(), array.ordered, array.codes
     else:
         return cells_of_objects(series.to_list())
     texts = ["" if level is None else str(level) for level in levels]
-    labels = labels_of_codes(codes.astype(np.intp) + 1, ["", *texts])
+    labels = labels_of_codes(np.add(codes, 1, dtype=code_type(len(texts) + 1)), ["", *texts])
     return replace(labels, categorical=True, order=tuple(texts) if ordered else ())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dagsmith.data import limits
-from dagsmith.data.cells import Cells, Labels, Numbers, Sheet, code_type, labels_of_numbers
+from dagsmith.data.cells import Cells, Labels, Numbers, Sheet, code_type, labels_of_numbers, recode
 from dagsmith.data.numerals import (
     POINT,
     Numerals,
@@ -204,7 +204,7 @@ class ColumnReader:
             self.remarks.append(f"{len(states):,} states, which is many to learn from")
         index = {state: code for code, state in enumerate(states)}
         recoded = [index[names[text]] if text in names else -1 for text in texts]
-        values = np.array(recoded, code_type(len(states))).take(codes)
+        values = recode(codes, np.array(recoded, code_type(len(states))))
         missing = np.count_nonzero(values < 0) if -1 in recoded else 0
         return Column(self.name, "discrete", values, tuple(states), int(missing))
 

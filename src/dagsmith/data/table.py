@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -84,14 +84,14 @@ class Table:
     def to_pandas(self) -> Any:
         """The variables as a frame, with states as categories. This needs pandas."""
         pandas = importlib.import_module("pandas")
-        return pandas.DataFrame(
-            {
-                each.name: pandas.Categorical.from_codes(each.values, each.states)
-                if each.states
-                else each.values
-                for each in self.variables
-            }
-        )
+        kind = cache(pandas.CategoricalDtype)
+        columns = {
+            each.name: pandas.Categorical.from_codes(each.values, dtype=kind(each.states))
+            if each.states
+            else each.values
+            for each in self.variables
+        }
+        return pandas.DataFrame(columns)
 
     def in_canonical_order(self) -> "Table":
         """Sorted, so that random choices of rows do not depend on the order of the source."""

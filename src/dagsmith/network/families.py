@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dagsmith.data.cells import count_codes
 from dagsmith.data.table import Column, Table
 from dagsmith.graph.graph import Graph
 from dagsmith.network.nodes import count_configurations, number_configurations
@@ -46,7 +47,7 @@ class Family:
         arities = [len(member.states) for member in members if member.states]
         cells = number_configurations(columns[: len(arities)], arities, len(columns[0]))
         if self.child.states:
-            counts = np.bincount(cells, minlength=self.shape[0] * self.shape[1])
+            counts = count_codes(cells, self.shape[0] * self.shape[1])
             return counts.reshape(self.shape).astype(np.float64)
         design = np.ones((self.shape[1], len(cells)))
         for row, column, centre in zip(
