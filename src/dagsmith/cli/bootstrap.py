@@ -5,6 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.settings import add_algorithm, chosen_algorithm
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
 
 
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_score_options(parser)
     shared.add_test_options(parser)
     shared.add_knowledge_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

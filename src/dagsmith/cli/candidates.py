@@ -5,6 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import exit_code, say, say_notes, working
 
 _PATIENCE_SECONDS = 20.0  # Longer than a first compilation.
@@ -34,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_run_options(parser)
     shared.add_score_options(parser)
     shared.add_knowledge_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

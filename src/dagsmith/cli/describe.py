@@ -5,12 +5,13 @@ from dataclasses import asdict
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="DATA", help="a table")
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

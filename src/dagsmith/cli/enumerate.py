@@ -7,6 +7,7 @@ from typing import Any
 import dagsmith
 from dagsmith.cli import consensus
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import exit_code, say_notes, working
 
 
@@ -37,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_memory_option(parser)
     shared.add_score_options(parser)
     shared.add_knowledge_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

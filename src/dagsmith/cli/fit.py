@@ -4,6 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver
 
 
@@ -20,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="imaginary rows that bayes spreads over each table (default: 1)",
     )
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

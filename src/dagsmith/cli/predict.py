@@ -7,6 +7,7 @@ from typing import Any
 import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli import rows
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="add each row's log-likelihood, which is all that is given without a target",
     )
     rows.add_output(parser)
-    shared.add_table_options(parser, has_kinds=False)
+    add_table_options(parser, has_kinds=False)
 
 
 def run(options: Namespace) -> int:

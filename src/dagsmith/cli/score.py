@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
 
 
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="JSON with arcs, CSV with the columns from and to, or a model string",
     )
     shared.add_score_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
 
 
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--given", action="append", default=SUPPRESS, metavar="Z", help="a third; repeatable")
     add("--iss", type=float, default=SUPPRESS, metavar="X", help="of BDeu, for bayes-factor")
     shared.add_test_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import dagsmith
 from dagsmith.cli import options as shared
+from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
 
 _LISTS = {
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_score_options(parser, is_repeatable=True)
     shared.add_test_options(parser)
     shared.add_knowledge_options(parser)
-    shared.add_table_options(parser)
+    add_table_options(parser)
 
 
 def run(options: Namespace) -> int:
