@@ -3,7 +3,8 @@ import gzip
 import numpy as np
 import pytest
 
-from dagsmith.data import limits, records
+from dagsmith.data import limits
+from dagsmith.runtime import files
 from dagsmith.runtime.errors import InputError
 from tests.data.reading import by_name, content, kinds, noted
 
@@ -61,8 +62,7 @@ def test_a_clean_file_has_no_notes_and_a_title_has_one(read_csv):
 def test_blocks_do_not_show(read_csv, monkeypatch):
     text = CLEAN + "Aarau,no,1,NA\n"
     whole = content(read_csv(text))
-    monkeypatch.setattr(records, "_PARSED_AT_ONCE", 800)
-    monkeypatch.setattr(records, "_SPLIT_AT_ONCE", 50)
+    monkeypatch.setattr(files, "_BLOCK", 50)
     assert content(read_csv(text)) == whole
 
 

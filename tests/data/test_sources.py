@@ -41,7 +41,7 @@ def test_parquet(tmp_path):
     pl.DataFrame(COLUMNS).write_parquet(tmp_path / "a.parquet")
     assert content(read_table(tmp_path / "a.parquet")) == content(read_table(pl.DataFrame(COLUMNS)))
     (tmp_path / "a.parquet").write_bytes((tmp_path / "a.parquet").read_bytes()[:-20])
-    with pytest.raises(InputError, match=r"a\.parquet as Parquet"):
+    with pytest.raises(InputError, match=r"a\.parquet.*not valid Parquet"):
         read_table(tmp_path / "a.parquet")
 
 
@@ -87,7 +87,6 @@ def test_masked_cells_are_missing():
         ({"a": [*range(20), np.inf]}, "'inf' in row 21"),
         (pd.DataFrame([[1, 2]] * 2, columns=["a", "a"]), "(?s)repeats.*'a'"),
         (pl.LazyFrame({"a": [1, 2]}), "collect"),
-        ("book.xlsx", "save the sheet as CSV"),
     ],
 )
 def test_bad_sources(source, message):

@@ -22,7 +22,7 @@ from dagsmith.learning.networks import Listed
 from dagsmith.learning.result import Result
 from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.files import FilePath, format_suffix
+from dagsmith.runtime.files import STANDARD_INPUT, FilePath, format_suffix
 
 GraphLike = Graph | Result | Consensus | Listed | Network | FilePath | Arcs
 
@@ -96,7 +96,9 @@ def files_among(*arguments: object) -> tuple[Path, ...]:
     return tuple(
         Path(given).absolute()
         for given in arguments
-        if isinstance(given, str | PathLike) and not _is_model_string(given)
+        if isinstance(given, str | PathLike)
+        and given != STANDARD_INPUT
+        and not _is_model_string(given)
     )
 
 

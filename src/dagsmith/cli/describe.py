@@ -10,7 +10,7 @@ from dagsmith.cli.terminal import say_notes
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("input", metavar="DATA", help="a table")
+    parser.add_argument("input", metavar="DATA", help="a table, or - for standard input")
     add_table_options(parser)
 
 

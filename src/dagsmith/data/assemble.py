@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dagsmith.data.cells import Sheet
+from dagsmith.data.duplicates import duplicate_notes
 from dagsmith.data.header import column_names, header_notes
 from dagsmith.data.kinds import ColumnReader
 from dagsmith.data.limits import check_shape
+from dagsmith.data.marks import NO_MARKS, Marks
 from dagsmith.data.summary_row import refuse_summary_row
 from dagsmith.data.table import Column, Kind, Table
 from dagsmith.data.wording import counted, quoted
@@ -22,21 +24,26 @@ _NO_NAME = ("", "Unnamed: 0", "__index_level_0__")
 
 @dataclass(frozen=True)
 class Overrides:
-    """The kinds that the user asked for. A named column outranks `all_discrete`."""
+    """What the user says of the columns. A named column outranks `all_discrete`."""
 
     discrete: Collection[str]
     continuous: Collection[str]
     all_discrete: bool
+    ignored: Collection[str] = ()
+    marks: Marks = NO_MARKS
 
     def kind(self, name: str) -> Kind | None:
         """The kind asked of a column, if any."""
+        if name in self.ignored:
+            return "ignored"
         if name in self.continuous:
             return "continuous"
         return "discrete" if self.all_discrete or name in self.discrete else None
 
     def check(self, names: Sequence[str]) -> None:
         """Refuse names that no column has, and contradictions."""
-        for name in sorted({*self.discrete, *self.continuous}.difference(names)):
+        named = {*self.discrete, *self.continuous, *self.ignored, *self.marks.columns}
+        for name in sorted(named.difference(names)):
             raise unknown_name("column", name, names)
         if both := sorted(set(self.discrete).intersection(self.continuous)):
             raise InputError(f"{quoted(both)} cannot be both discrete and continuous")
@@ -58,6 +65,7 @@ def assemble(sheet: Sheet, overrides: Overrides) -> Table:
     notes = [*sheet.notes, *header_notes(sheet)]
     for remark, concerned in remarks.items():
         notes.append(f"column{'s' * (len(concerned) > 1)} {quoted(concerned)}: {remark}")
+    notes += duplicate_notes(columns)
     variables = sum(column.kind != "ignored" for column in columns)
     if sheet.rows < variables:
         notes.append(
@@ -74,7 +82,7 @@ def _type_columns(
     columns, errors = [], []
     for at, (name, cells) in enumerate(zip(names, sheet.columns, strict=True)):
         unnamed = sheet.names is not None and sheet.names[at].strip() in _NO_NAME
-        reader = ColumnReader(sheet, name, overrides.kind(name), unnamed)
+        reader = ColumnReader(sheet, name, overrides.kind(name), unnamed, overrides.marks.of(name))
         try:
             columns.append(reader.read(cells))
         except InputError as error:

@@ -16,20 +16,22 @@ class Labels:
     """Text cells: row `r` holds `texts[codes[r]]`, and an empty cell holds the empty text.
 
     `categorical` says that the source declares the column to be categories, and `order` lists
-    them if it also declares their order.
+    them if it also declares their order. With `keeps_unseen`, those are exactly the states.
     """
 
     texts: list[str]
     codes: NDArray[Any]
     categorical: bool = False
     order: tuple[str, ...] = ()
+    keeps_unseen: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Integers or floats, with NaN for an empty cell."""
+    """Integers or floats, with NaN for an empty cell and for one that held any of the `words`."""
 
     values: NDArray[Any]
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,11 @@ class Sheet:
     lines: Sequence[int] | None = None
     decimal_comma: bool = False
     notes: tuple[str, ...] = ()
+    line_word: str = "line"
 
     def place(self, row: int) -> str:
         """Where a user finds a row."""
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"row {row + 1}" if self.lines is None else f"{self.line_word} {self.lines[row]}"
 
 
 def code_type(count: int) -> np.dtype[Any]:
@@ -111,5 +114,13 @@ def count_codes(codes: NDArray[Any], size: int) -> NDArray[Any]:
 def labels_of_numbers(values: NDArray[Any]) -> Labels:
     """Code numbers by the way they are written."""
     distinct = np.unique(values)
-    texts = ["" if value != value else str(value) for value in distinct]
+    texts = ["" if value != value else str(value).removesuffix(".0") for value in distinct]
     return Labels(texts, np.searchsorted(distinct, values))
+
+
+def as_labels(cells: Cells, rows: slice = slice(None)) -> Labels:
+    """Some rows of a column of labels or numbers, as labels."""
+    assert not isinstance(cells, Unsupported)
+    if isinstance(cells, Numbers):
+        return labels_of_numbers(cells.values[rows])
+    return Labels(cells.texts, cells.codes[rows])

@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 
 from dagsmith.data.cells import (
     Cells,
-    Labels,
     Numbers,
     Sheet,
     Unsupported,
+    as_labels,
     code_type,
-    labels_of_numbers,
 )
 from dagsmith.data.header import column_names
-from dagsmith.data.numerals import is_missing_word, read_numerals, undecorated
+from dagsmith.data.marks import NO_MARKS, ColumnMarks, Marks
+from dagsmith.data.numerals import read_numerals, undecorated
 from dagsmith.data.spelling import tidy_label
 from dagsmith.data.table import Column
 from dagsmith.data.variable import Variable
 from dagsmith.data.wording import listed, quoted
-from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.errors import InputError, unknown_name
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,14 @@ class Conformed:
     strays: tuple[str, ...]
 
 
-def conform(sheet: Sheet, variables: Iterable[Variable]) -> Conformed:
+def conform(sheet: Sheet, variables: Iterable[Variable], marks: Marks = NO_MARKS) -> Conformed:
     cells = dict(zip(column_names(sheet), sheet.columns, strict=True))
+    for name in sorted(marks.columns.difference(cells)):
+        raise unknown_name("column", name, cells)
     columns, strays, wanted = {}, [], list(variables)
     for variable in wanted:
         if variable.name in cells:
-            values, is_stray = _read(variable, cells[variable.name], sheet)
+            values, is_stray = _read(variable, cells[variable.name], sheet, marks.of(variable.name))
             kind: Any = "discrete" if variable.states else "continuous"
             column = Column(variable.name, kind, values, variable.states, bins=variable.bins)
             columns[variable.name] = column.with_values(values)
@@ -54,22 +56,25 @@ def conform(sheet: Sheet, variables: Iterable[Variable]) -> Conformed:
     return Conformed(columns, sheet.rows, tuple(strays))
 
 
-def _read(variable: Variable, cells: Cells, sheet: Sheet) -> tuple[NDArray[Any], NDArray[Any]]:
+def _read(
+    variable: Variable, cells: Cells, sheet: Sheet, marks: ColumnMarks
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """The values, and which cells are strays."""
+    cells, _ = marks.blank(cells, sheet.decimal_comma)
     if isinstance(cells, Unsupported):
         raise InputError(f"column {variable.name!r} has the unsupported type {cells.type_name}")
     if isinstance(cells, Numbers) and variable.takes_numbers:
         is_stray = np.isinf(cells.values)
         numbers = np.where(is_stray, np.nan, cells.values.astype(np.float64))
         return variable.bins.codes(numbers) if variable.bins else numbers, is_stray
-    labels = _as_labels(cells)
+    labels = as_labels(cells)
     texts = [tidy_label(text) for text in labels.texts]
     bare = [undecorated(text) for text in texts] if variable.takes_numbers else texts
-    filled = [text for text in bare if text and not is_missing_word(text)]
+    filled = [text for text in bare if text and not marks.is_missing(text)]
     numerals = dict(zip(filled, read_numerals(filled, sheet.decimal_comma).plain, strict=True))
     values = _values(variable, labels.texts, [numerals.get(text) for text in bare])
     is_lost = values < 0 if variable.states else np.isnan(values)
-    is_filled = np.array([bool(text) and not is_missing_word(text) for text in texts], bool)
+    is_filled = np.array([bool(text) and not marks.is_missing(text) for text in texts], bool)
     return values.take(labels.codes), (is_lost & is_filled).take(labels.codes)
 
 
@@ -88,13 +93,8 @@ def _values(
     return codes
 
 
-def _as_labels(cells: Labels | Numbers) -> Labels:
-    return cells if isinstance(cells, Labels) else labels_of_numbers(cells.values)
-
-
 def _describe(variable: Variable, cells: Cells, is_stray: NDArray[Any], sheet: Sheet) -> str:
-    assert not isinstance(cells, Unsupported)
-    labels, rows = _as_labels(cells), np.flatnonzero(is_stray).tolist()
+    labels, rows = as_labels(cells), np.flatnonzero(is_stray).tolist()
     places = listed(
         f"{labels.texts[labels.codes[row]]!r} in row {row + 1}"
         + ("" if sheet.lines is None else f" ({sheet.place(row)})")

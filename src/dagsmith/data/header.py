@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,13 +39,31 @@ def column_names(sheet: Sheet) -> list[str]:
 
 def header_notes(sheet: Sheet) -> list[str]:
     """A warning if the first row of a file seems to have been taken for the wrong thing."""
-    if sheet.lines is None:
+    if sheet.lines is None or any(getattr(each, "keeps_unseen", False) for each in sheet.columns):
         return []
     if sheet.names is None:
         plausible = sheet.rows > 20 and all(map(_starts_with_name, sheet.columns))
         return [_LOOKS_LIKE_NAMES] if plausible else []
     fitting = sum(map(_could_be_cell, sheet.names, sheet.columns))
     return [_LOOKS_LIKE_DATA] if fitting > len(sheet.names) / 2 else []
+
+
+def without_blank_columns(sheet: Sheet) -> Sheet:
+    """Margins and trailing separators leave columns with neither a name nor a value."""
+
+    def is_blank(at: int) -> bool:
+        cells = sheet.columns[at]
+        is_named = sheet.names and sheet.names[at].strip()
+        return not is_named and isinstance(cells, Labels) and not any(map(str.strip, cells.texts))
+
+    start, end = 0, len(sheet.columns)
+    while end and is_blank(end - 1):
+        end -= 1
+    # Without a header, dropping a column at the left would change the names of the others.
+    while sheet.names and start < end and is_blank(start):
+        start += 1
+    names = sheet.names and sheet.names[start:end]
+    return replace(sheet, names=names, columns=sheet.columns[start:end])
 
 
 def _free_name(name: str, taken: Container[str]) -> str:

@@ -7,26 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dagsmith.data import limits
 from dagsmith.data.cells import Cells, Labels, Numbers, Sheet, code_type, labels_of_numbers, recode
+from dagsmith.data.dates import are_dates
+from dagsmith.data.identifiers import count_distinct, counts_rows, is_nearly_unique
+from dagsmith.data.limits import check_states
+from dagsmith.data.marks import ColumnMarks, is_missing_word, missing_among_labels
 from dagsmith.data.numerals import (
+    FEW_NUMBERS,
     POINT,
     Numerals,
-    is_missing_word,
+    is_number,
     read_numerals,
     state_name,
     undecorated,
 )
-from dagsmith.data.spelling import case_variants, is_one_word, tidy_label
+from dagsmith.data.spelling import merge_case, tidy_label
 from dagsmith.data.table import Column, Kind
 from dagsmith.data.wording import listed, quoted
 from dagsmith.runtime.errors import InputError
 
-FEW_NUMBERS = 10
-_NEARLY_UNIQUE = 0.9
 _MANY_STATES = 50
-# Fewer consecutive numbers than this may be years or ages, unless they start at 0 or 1.
-_LONG_COUNT = 100
+_SAMPLED_LABELS = 1000
+_SENTINELS = (-99, -999, -9999, -99999)
 
 
 @dataclass
@@ -41,11 +43,18 @@ class ColumnReader:
     name: str
     wanted: Kind | None = None
     unnamed: bool = False
+    marks: ColumnMarks = field(default_factory=ColumnMarks)
     remarks: list[str] = field(default_factory=list)
 
     def read(self, cells: Cells) -> Column:
         """The typed column. A constant one comes back with one state, or without variance."""
+        if self.wanted == "ignored":
+            return self._ignored("left out, as asked")
+        cells, marked = self.marks.blank(cells, self.sheet.decimal_comma)
+        if marked:
+            self.remarks.append(f"{quoted(sorted(marked))} read as missing, as asked")
         if isinstance(cells, Numbers):
+            self._remark_on_words(cells.words)
             return self._from_numbers(cells.values)
         if isinstance(cells, Labels):
             return self._from_labels(cells)
@@ -55,7 +64,7 @@ class ColumnReader:
 
     def _from_numbers(self, values: NDArray[Any]) -> Column:
         # The first rows nearly always settle it, which saves sorting a long column.
-        many = self.wanted != "discrete" and _count_distinct(values[:200]) > FEW_NUMBERS
+        many = self.wanted != "discrete" and count_distinct(values[:200]) > FEW_NUMBERS
         if many or self._is_measured(values):
             self._refuse_cells(np.isinf(values), values)
             return self._continuous(values)
@@ -64,8 +73,12 @@ class ColumnReader:
     def _from_labels(self, cells: Labels) -> Column:
         texts = [tidy_label(text) for text in cells.texts]
         filled = [text for text in dict.fromkeys(texts) if text]
-        proper = [text for text in filled if not is_missing_word(text)]
-        if not proper and len(filled) <= 1:
+        if cells.keeps_unseen and self.wanted != "continuous":
+            states = [tidy_label(state) for state in cells.order]
+            return self._discrete(states, {state: state for state in states}, texts, cells.codes)
+        words = {text for text in filled if self.marks.is_missing(text)}
+        proper = [text for text in filled if text not in words]
+        if not proper and (len(words) <= 1 or words == missing_among_labels(words, ())):
             return self._ignored("left out, as no cell has a value", self.sheet.rows)
         if cells.categorical and not self.wanted:
             self.wanted = "discrete"
@@ -73,13 +86,15 @@ class ColumnReader:
             column = self._from_numerals(texts, proper, cells.codes)
             if column is not None:
                 return column
-        return self._from_text(texts, filled, cells)
+        return self._from_text(texts, proper, words, cells)
 
     def _from_numerals(
         self, texts: list[str], proper: list[str], codes: NDArray[Any]
     ) -> Column | None:
         """The column if its `proper` texts are numbers, or None if it is one of words."""
         measured = self.wanted == "continuous" or (not self.wanted and len(proper) > FEW_NUMBERS)
+        if not self.wanted and _are_plainly_words(proper):
+            return None
         bare = [undecorated(text) for text in proper] if measured else proper
         numerals = read_numerals(bare, self.sheet.decimal_comma)
         plain = {text: each for text, each in zip(proper, numerals.plain, strict=True) if each}
@@ -97,19 +112,27 @@ class ColumnReader:
         states = sorted(set(names.values()), key=lambda state: (float(state), state))
         return self._discrete(states, names, texts, codes)
 
-    def _from_text(self, texts: list[str], filled: list[str], cells: Labels) -> Column:
+    def _from_text(
+        self, texts: list[str], proper: list[str], words: set[str], cells: Labels
+    ) -> Column:
+        """`proper` and `words` are the distinct `texts`; the latter might mean a missing cell."""
         if self.wanted == "continuous":
             raise InputError(f"column {self.name!r} cannot be continuous: it holds no numbers")
-        if not self.wanted and len(filled) > FEW_NUMBERS:
-            present = np.array([bool(text) for text in texts])[cells.codes].sum()
-            if len(filled) >= _NEARLY_UNIQUE * present:
-                remark = "left out as an identifier, as nearly every row has a text of its own"
-                return self._ignored(remark, self.sheet.rows - int(present))
-        if words := sorted(filter(is_missing_word, filled)):
+        if not self.wanted and (left_out := self._as_no_variable(texts, proper, words, cells)):
+            return left_out
+        # Declared categories are states, whatever they are called.
+        missing = missing_among_labels(words, proper) if words and not cells.categorical else set()
+        if missing:
+            shown = quoted(sorted(missing))
             self.remarks.append(
-                f"{quoted(words)} read as a state; empty those cells if they are missing"
+                f"{shown} read as missing; --not-missing NAME MARK makes it a state"
             )
-        names = {text: text for text in filled} | self._merge_case(texts, filled, cells.codes)
+        if kept := sorted(words - missing):
+            self.remarks.append(
+                f"{quoted(kept)} read as a state; --missing-in NAME MARK makes it missing"
+            )
+        names, remarks = merge_case([*proper, *kept], texts, cells.codes)
+        self.remarks += remarks
         states = sorted(set(names.values()))
         if cells.order:
             declared = [tidy_label(text) for text in cells.order]
@@ -118,37 +141,41 @@ class ColumnReader:
                 self.remarks.append(f"no state for {quoted(unused)}, declared but never seen")
         return self._discrete(states, names, texts, cells.codes)
 
-    def _merge_case(
-        self, texts: list[str], filled: list[str], codes: NDArray[Any]
-    ) -> dict[str, str]:
-        """The commonest spelling for each label that is one of several spellings of a word."""
-        groups = case_variants(filled)
-        if not groups:
-            return {}
-        counts = dict.fromkeys(texts, 0)
-        for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
-            counts[text] += count
-        words = [group for group in groups if is_one_word(group)]
-        apart = [group for group in groups if not is_one_word(group)]
-        for chosen, fate in ((words, "merged"), (apart, "kept apart, as they may be codes")):
-            if chosen:
-                shown = listed("/".join(map(repr, group)) for group in chosen)
-                self.remarks.append(f"labels that differ only in case are {fate}: {shown}")
-        return {text: max(group, key=counts.__getitem__) for group in words for text in group}
+    def _as_no_variable(
+        self, texts: list[str], proper: list[str], words: set[str], cells: Labels
+    ) -> Column | None:
+        """The column left out, if it holds dates, identifiers or free text."""
+        is_dated = are_dates(proper)
+        if not is_dated and len(proper) <= FEW_NUMBERS:
+            return None
+        is_filled = [bool(text) and text not in words for text in texts]
+        counts = np.bincount(cells.codes, minlength=len(texts))[is_filled]
+        missing = self.sheet.rows - int(counts.sum())
+        if is_dated:
+            return self._ignored(
+                "left out as dates or times; --discrete makes them states", missing
+            )
+        if is_nearly_unique(len(proper), counts):
+            remark = "left out as an identifier or free text, as few rows share a label"
+            return self._ignored(remark, missing)
+        return None
 
     def _is_measured(self, values: NDArray[Any]) -> bool:
         """Whether numbers are quantities or a count of rows, and not codes."""
         present = values[np.isfinite(values)]
         if self.wanted or not len(present):
             return self.wanted == "continuous" and len(present) > 0
-        distinct = _count_distinct(present)
+        distinct = count_distinct(present)
         # So few rows cannot show many values, but fractions that never repeat are no codes.
         never_repeats = distinct == self.sheet.rows and (self.unnamed or (present % 1).any())
         return distinct > FEW_NUMBERS or bool(never_repeats)
 
-    def _remark_on_numerals(self, numerals: Numerals, bare: list[str], texts: list[str]) -> None:
-        if words := sorted(set(filter(is_missing_word, texts))):
+    def _remark_on_words(self, words: Sequence[str]) -> None:
+        if words:
             self.remarks.append(f"{quoted(words)} among numbers read as missing")
+
+    def _remark_on_numerals(self, numerals: Numerals, bare: list[str], texts: list[str]) -> None:
+        self._remark_on_words(sorted(set(filter(is_missing_word, texts))))
         if numerals.notation is not POINT:
             rival = read_numerals(bare, not self.sheet.decimal_comma)
             if rival.notation is not numerals.notation:
@@ -173,33 +200,23 @@ class ColumnReader:
             places = listed(f"{str(cells[row])!r} in {self.sheet.place(row)}" for row in rows)
             raise InputError(
                 f"column {self.name!r} should hold finite numbers but has {places}: "
-                "correct the cells, or declare the column discrete"
+                "correct the cells, name them with --missing, or declare the column discrete"
             )
 
     def _continuous(self, values: NDArray[Any]) -> Column:
         values = np.ascontiguousarray(values, np.float64)
-        if not self.wanted and self._counts_rows(values):
+        if not self.wanted and counts_rows(values, self.unnamed):
             return self._ignored("left out as an identifier, as it counts the rows")
+        least = np.fmin.reduce(values)
+        if least in _SENTINELS and not (values[values != least] < least / 2).any():
+            self.remarks.append(f"{least:.0f} read as a number; if it is a mark, use --missing")
         return Column(self.name, "continuous", values, missing=int(np.isnan(values).sum()))
-
-    def _counts_rows(self, values: NDArray[np.float64]) -> bool:
-        # Only the set of values is looked at, so that shuffling the rows changes nothing.
-        if not values[0].is_integer():
-            return False
-        first, rows = float(values.min()), len(values)
-        consecutive = float(values.max()) - first == rows - 1
-        likely = self.unnamed or (consecutive and (first in (0, 1) or rows >= _LONG_COUNT))
-        return likely and not (values % 1).any() and _count_distinct(values) == rows
 
     def _discrete(
         self, states: Sequence[str], names: Mapping[str, str], texts: list[str], codes: NDArray[Any]
     ) -> Column:
         """The column in which each text that has an entry in `names` is the state of that name."""
-        if len(states) > limits.MAX_STATES:
-            raise InputError(
-                f"column {self.name!r} has {len(states):,} states, more than the limit of "
-                f"{limits.MAX_STATES:,}: group its values or remove it"
-            )
+        check_states(self.name, len(states))
         if len(states) > _MANY_STATES:
             self.remarks.append(f"{len(states):,} states, which is many to learn from")
         index = {state: code for code, state in enumerate(states)}
@@ -213,6 +230,7 @@ class ColumnReader:
         return Column(self.name, "ignored", np.empty(0), missing=missing)
 
 
-def _count_distinct(values: NDArray[Any]) -> int:
-    ordered = np.sort(values[np.isfinite(values)])
-    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + (len(ordered) > 0)
+def _are_plainly_words(labels: list[str]) -> bool:
+    """A sample of very many labels, such as names, saves reading each as a number."""
+    step = len(labels) // _SAMPLED_LABELS
+    return step > 1 and not any(is_number(undecorated(label)) for label in labels[::step])

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from dagsmith.data.limits import check_shape
 from dagsmith.data.numerals import is_number
 
 SPACES = " "
+OPENING_LINES = 100
 # The comma comes last because it also occurs inside numbers, and ties go to the earliest.
 _SEPARATORS = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
@@ -28,10 +30,18 @@ def find_layout(opening: Sequence[str], header: bool) -> Layout:
     masked = _QUOTED.sub(_mask, "\n".join(opening)).split("\n")
     lines = [line for line in masked if line.strip()]
     separator = _find_separator([line for line in lines if not line.startswith("#")] or lines)
+    if separator != SPACES:
+        check_shape(0, max((line.count(separator) for line in lines), default=0))
     rows = [line.split(None if separator == SPACES else separator) for line in masked]
-    first = _first_row(rows, header)
+    first = first_row(rows, header)
     breaks = sum(line.count("\r") for line in masked[:first])
     return Layout(separator, first + breaks)
+
+
+def title_notes(above: Sequence[str], start: str) -> tuple[str, ...]:
+    """A note if there is text in the lines `above` the place where a table starts."""
+    title = next((line for line in above if line.strip(",;|\t ")), "")
+    return (f"the table starts at {start}, below the title {title[:60]!r}",) if title else ()
 
 
 def reach(cells: Sequence[str]) -> int:
@@ -62,18 +72,20 @@ def _find_separator(lines: Sequence[str]) -> str:
     return max(reversed(_SEPARATORS), key=agreement) if agreement(best) > 1 else ","
 
 
-def _first_row(rows: Sequence[Sequence[str]], header: bool) -> int:
+def first_row(rows: Sequence[Sequence[str]], header: bool) -> int:
     """The index of the first row that is not empty, a comment or a title."""
     filled = [at for at, row in enumerate(rows) if reach(row)]
     if not filled:
         return 0
     width = Counter(reach(rows[at]) for at in reversed(filled)).most_common(1)[0][0]
+    # Empty columns at the left would make a title look wide.
+    margin = min(len(rows[at]) - reach(rows[at][::-1]) for at in filled)
     for at, following in pairwise(filled):
         row = rows[at]
         if row[0].startswith("#") and (reach(row) != width or rows[following][0].startswith("#")):
             continue
         set_apart = following > at + 1 and reach(row) < width
-        narrow = reach(row) <= width / 2
+        narrow = reach(row) - margin <= (width - margin) / 2
         # Numbers straight below mean that this is the header, however short.
         heads_numbers = following == at + 1 and all(map(is_number, rows[following]))
         if not header or heads_numbers or not (set_apart or narrow):

@@ -1,14 +1,12 @@
-"""Numbers as people write them, and the words that stand in for a missing one."""
+"""Numbers as people write them."""
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_MISSING_WORDS = frozenset(
-    {"na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "\\n"}
-    | {"?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
-)
+FEW_NUMBERS = 10
+"""A column with no more distinct numbers than this holds codes."""
 _SPACES = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
 
@@ -72,11 +70,6 @@ def undecorated(text: str) -> str:
 def is_number(text: str) -> bool:
     """Whether `text` is a number in any notation."""
     return read_numerals([text.strip()]).plain[0] is not None
-
-
-def is_missing_word(text: str) -> bool:
-    """Whether `text`, among numbers, stands for a missing one."""
-    return text.lower() in _MISSING_WORDS
 
 
 def state_name(numeral: str) -> str:

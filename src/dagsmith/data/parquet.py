@@ -12,7 +12,6 @@ from dagsmith.data.cells import Sheet
 from dagsmith.data.frames import read_frame
 from dagsmith.data.limits import check_shape
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.files import FilePath, read_bytes
 
 _ORDER_LOST = (
     "the file declares ordered categories, whose order and unused levels are lost "
@@ -20,9 +19,8 @@ _ORDER_LOST = (
 )
 
 
-def read_parquet(path: FilePath) -> Sheet:
+def read_parquet(raw: bytes) -> Sheet:
     """The columns of a Parquet file."""
-    raw = read_bytes(path)
     try:
         scan = pl.scan_parquet(io.BytesIO(raw))
         check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
@@ -33,5 +31,7 @@ def read_parquet(path: FilePath) -> Sheet:
             return read_frame(import_module("pyarrow.parquet").ParquetFile(io.BytesIO(raw)).read())
         sheet = read_frame(scan.collect())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
-        raise InputError(f"cannot read {path} as Parquet: {error}") from error
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"it is not valid Parquet: {error}") from error
     return replace(sheet, notes=(_ORDER_LOST,)) if ordered else sheet

@@ -12,17 +12,11 @@ def new_categorical() -> pl.Categorical:
     return pl.Categorical(pl.Categories.random())
 
 
-def labels_of_frame(frame: pl.DataFrame) -> list[Labels]:
-    """The labels of columns that all have the same type from `new_categorical`."""
-    columns = frame.get_columns()
-    dtype = columns[0].dtype
+def vocabulary_of(series: pl.Series) -> list[str]:
+    """The text of each code, for a series whose type is from `new_categorical`."""
+    dtype = series.dtype
     assert isinstance(dtype, pl.Categorical)
-    vocabulary = [text or "" for text in dtype.categories.to_series().to_list()]
-    blank = len(vocabulary)
-    vocabulary.append("")
-    physical = (column.to_physical() for column in columns)
-    filled = (codes.fill_null(blank) if codes.has_nulls() else codes for codes in physical)
-    return [labels_of_codes(codes.to_numpy(), vocabulary) for codes in filled]
+    return [text or "" for text in dtype.categories.to_series().to_list()]
 
 
 def cells_of_series(series: pl.Series) -> Cells:
@@ -48,4 +42,7 @@ def cells_of_series(series: pl.Series) -> Cells:
 
 
 def _labels(series: pl.Series) -> Labels:
-    return labels_of_frame(series.cast(pl.String).cast(new_categorical()).to_frame())[0]
+    coded = series.cast(pl.String).cast(new_categorical())
+    vocabulary = vocabulary_of(coded)
+    codes = coded.to_physical().fill_null(len(vocabulary))
+    return labels_of_codes(codes.to_numpy(), [*vocabulary, ""])

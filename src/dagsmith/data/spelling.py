@@ -2,8 +2,14 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dagsmith.data.wording import listed
 
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "ja", "si", "sí"})
 _LONGEST_CODE = 4
@@ -14,7 +20,27 @@ def tidy_label(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip()).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def case_variants(labels: Iterable[str]) -> list[list[str]]:
+def merge_case(
+    labels: Sequence[str], texts: Sequence[str], codes: NDArray[Any]
+) -> tuple[dict[str, str], list[str]]:
+    """The state of each label, and remarks. A word goes by its commonest spelling in the rows."""
+    states, remarks = {label: label for label in labels}, []
+    groups = _case_variants(labels)
+    words = [group for group in groups if _is_one_word(group)]
+    apart = [group for group in groups if not _is_one_word(group)]
+    for chosen, fate in ((words, "merged"), (apart, "kept apart, as they may be codes")):
+        if chosen:
+            shown = listed("/".join(map(repr, group)) for group in chosen)
+            remarks.append(f"labels that differ only in case are {fate}: {shown}")
+    if words:
+        counts = Counter[str]()
+        for text, count in zip(texts, np.bincount(codes, minlength=len(texts)), strict=True):
+            counts[text] += count
+        states |= {text: max(group, key=counts.__getitem__) for group in words for text in group}
+    return states, remarks
+
+
+def _case_variants(labels: Iterable[str]) -> list[list[str]]:
     """The groups of two or more labels that differ only in case, sorted."""
     groups = defaultdict(list)
     for label in labels:
@@ -22,7 +48,7 @@ def case_variants(labels: Iterable[str]) -> list[list[str]]:
     return sorted(sorted(group) for group in groups.values() if len(group) > 1)
 
 
-def is_one_word(spellings: list[str]) -> bool:
+def _is_one_word(spellings: list[str]) -> bool:
     """Whether case plainly means nothing, as in `Yes` and `YES`, unlike `AA` and `Aa`."""
     word = spellings[0].casefold()
     letters = "".join(filter(str.isalpha, word))

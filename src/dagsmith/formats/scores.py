@@ -3,7 +3,7 @@
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.formats.local_scores import jaakkola, pss
 from dagsmith.formats.paths import choose_format, naming
-from dagsmith.runtime.files import FilePath, decode, read_bytes
+from dagsmith.runtime.files import FilePath, as_utf8, read_bytes
 
 SCORE_READERS = {".jkl": jaakkola.parse, ".scores": jaakkola.parse, ".pss": pss.parse}
 SCORE_WRITERS = {".jkl": jaakkola.spell, ".scores": jaakkola.spell, ".pss": pss.spell}
@@ -14,4 +14,4 @@ def read_scores(path: FilePath) -> ScoreTable:
     parse = choose_format(path, SCORE_READERS, "read local scores")
     raw = read_bytes(path)
     with naming(path):
-        return parse(raw if raw.isascii() and b"\0" not in raw else decode(raw).encode())
+        return parse(as_utf8(raw))

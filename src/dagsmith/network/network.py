@@ -5,11 +5,11 @@ Each method imports its own machinery, so that reading or fitting a network neve
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from dagsmith.data.conform import Conformed, conform
+from dagsmith.data.conform import Conformed
 from dagsmith.data.limits import check_shape
-from dagsmith.data.read import read_sheet
+from dagsmith.data.read import RowReading, read_rows
 from dagsmith.data.table import Column, Table
 from dagsmith.graph.pairs import Name, as_name
 from dagsmith.network.answer import Answer, Explanation
@@ -104,12 +104,11 @@ class Network(Model):
         )  # fmt: skip
         return Table(tuple(columns), rows)
 
-    def conform(self, data: Any, *, header: bool = True) -> Conformed:
+    def conform(self, data: Any, **reading: Unpack[RowReading]) -> Conformed:
         """The columns of a table that are nodes, read as their nodes' states, bins or numbers."""
         if isinstance(data, Conformed):
             return data
-        is_labelled = {name for name, each in self.variables.items() if not each.takes_numbers}
-        return conform(read_sheet(data, header, is_labelled.__contains__), self.variables.values())
+        return read_rows(data, self.variables.values(), **reading)
 
     @cached_property
     def layout(self) -> Layout:

@@ -4,15 +4,22 @@ import gzip
 import io
 import os
 import shutil
+import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from dagsmith.runtime.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+STANDARD_INPUT = "-"
 MAX_BYTES = 4 * 2**30
+# Tables shrink a hundredfold at best, and files made to exhaust memory a thousandfold.
+MAX_EXPANSION, ALWAYS_UNPACKED = 300, 2**27
+_BLOCK = 2**24
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -21,24 +28,54 @@ def format_suffix(path: FilePath) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_bytes(path: FilePath) -> bytes:
-    """The content of a file, decompressed if it is gzipped, whatever its name."""
+@contextmanager
+def opened(path: FilePath) -> Iterator[BinaryIO]:
+    """A file or standard input as a seekable stream, unpacked if it is gzipped, whatever its name.
+
+    Any failure within the block is reported with the name of the file.
+    """
+    name = "standard input" if path == STANDARD_INPUT else path
     try:
-        with Path(path).open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, path)
-            if file.peek(2).startswith(_GZIP_MAGIC):
-                return _drain(gzip.GzipFile(fileobj=file), path)
-            return _drain(file, path)
+        with _open(path) as file:
+            _check_size(os.fstat(file.fileno()).st_size if name is path else 0)
+            stream = file if name is path and file.seekable() else _drain(file)
+            is_gzipped = stream.read(2) == _GZIP_MAGIC
+            size = stream.seek(0, os.SEEK_END)
+            stream.seek(0)
+            yield _drain(gzip.GzipFile(fileobj=stream), size) if is_gzipped else stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"cannot read {path}: the gzip data is cut off or corrupt") from error
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {_reason(error, path)}") from error
+        raise InputError(f"cannot read {name}: the gzip data is cut off or corrupt") from error
+    except InputError as error:
+        raise InputError(f"cannot read {name}: {error}") from error.__cause__
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {_reason(error, path)}") from error
 
 
-def decode(raw: bytes, name: FilePath = "the input") -> str:
-    """The text in `raw`, which may be UTF-8, UTF-16 or Windows-1252. Errors mention `name`."""
+def read_bytes(path: FilePath) -> bytes:
+    """The content of a file, which may be gzipped."""
+    with opened(path) as file:
+        return file.read()
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, which may be gzipped."""
+    with opened(path) as file:
+        return decode(file.read())
+
+
+def text_blocks(file: BinaryIO) -> Iterator[bytes]:
+    """The text of a stream as UTF-8, in blocks of whole lines."""
+    while block := file.read(_BLOCK):
+        # UTF-16, which alone has zero bytes, cannot be cut at the byte of a line feed.
+        yield as_utf8(block + (file.read() if b"\0" in block else file.readline()))
+
+
+def as_utf8(raw: bytes) -> bytes:
+    return raw if raw.isascii() and b"\0" not in raw else decode(raw).encode()
+
+
+def decode(raw: bytes) -> str:
+    """The text in `raw`, which may be UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
     # Tables are not prose: judged by how natural a longer sample looks, some valid UTF-8 is
@@ -46,13 +83,18 @@ def decode(raw: bytes, name: FilePath = "the input") -> str:
     encodings = ["utf_8", "utf_16", "cp1252"]
     match = from_bytes(raw, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
     if match is None:
-        raise InputError(f"cannot read {name}: it is not text in UTF-8, UTF-16 or Windows-1252")
+        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
     return str(match)
 
 
-def read_text(path: FilePath) -> str:
-    """The text of a file, which may be gzipped."""
-    return decode(read_bytes(path), path)
+def check_unpacked(size: int, packed_size: int) -> None:
+    """Refuse compressed data that grows beyond the limits."""
+    _check_size(size)
+    if size > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed_size):
+        raise InputError(
+            f"it unpacks to more than the limit of {MAX_EXPANSION} times its size; "
+            "if that is as it should be, save it without compression"
+        )
 
 
 def write_whole(path: FilePath, content: bytes | Iterable[bytes]) -> None:
@@ -87,17 +129,29 @@ def _replace(target: Path, pieces: Iterable[bytes]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _drain(stream: io.BufferedIOBase, path: FilePath) -> bytes:
+def _open(path: FilePath) -> Any:
+    if path == STANDARD_INPUT:
+        if not hasattr(sys.stdin, "buffer"):
+            raise InputError("it is closed")
+        return nullcontext(sys.stdin.buffer)
+    try:
+        return Path(path).open("rb")
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+def _drain(stream: io.BufferedIOBase, packed_size: int = MAX_BYTES) -> io.BytesIO:
     content = io.BytesIO()
     while block := stream.read(2**20):
         content.write(block)
-        _check_size(content.tell(), path)
-    return content.getvalue()
+        check_unpacked(content.tell(), packed_size)
+    content.seek(0)
+    return content
 
 
-def _check_size(size: int, path: FilePath) -> None:
+def _check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"cannot read {path}: it holds more than the limit of {MAX_BYTES:,} bytes")
+        raise InputError(f"it holds more than the limit of {MAX_BYTES:,} bytes")
 
 
 def _reason(error: OSError | ValueError, path: FilePath) -> str:
