@@ -12,6 +12,7 @@ from dagsmith import Graph, InputError, read_graph, write
 from dagsmith.formats import arc_list, graph_json, graphml, model_string, tetrad
 from dagsmith.formats.text import printable
 from dagsmith.views.pictures import dot
+from dagsmith.views.pictures.scene import Scene
 
 AWKWARD = [
     *("two words", 'say "no"', "a,b", "Größe", "back\\slash", "end\\", 'odd\\"', r"\N", "node"),
@@ -34,7 +35,7 @@ def test_any_names_survive(names):
     assert arc_list.parse(arc_list.spell(graph)) == graph
     assert graphml.parse(graphml.spell(graph)) == graph
     assert model_string.parse(graph.model_string()).arcs == graph.arcs
-    assert len(pygraphviz.AGraph(string=dot.spell(graph)).edges()) == len(graph.arcs)
+    assert len(pygraphviz.AGraph(string=dot.spell(Scene.of(graph))).edges()) == len(graph.arcs)
 
 
 @pytest.mark.parametrize("form", [graph_json, arc_list, graphml])
@@ -75,7 +76,7 @@ def test_arcs_as_a_spreadsheet_saves_them():
 
 
 def test_dot_names_its_nodes_and_dashes_open_directions():
-    parsed = pygraphviz.AGraph(string=dot.spell(CHAIN, [("a,b", "Größe")]))
+    parsed = pygraphviz.AGraph(string=dot.spell(Scene.of(CHAIN, [("a,b", "Größe")])))
     assert len(parsed) == len(AWKWARD)
     assert set(AWKWARD[:5]) <= set(parsed.nodes())
     assert [edge for edge in parsed.edges() if edge.attr["style"] == "dashed"] == [("a,b", "Größe")]
@@ -121,10 +122,3 @@ def test_faults_name_the_file_and_the_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         read_graph(tmp_path / name)
-
-
-def test_no_line_of_a_legend_is_empty():
-    """Graphviz may crash on one."""
-    for weights in (None, dict.fromkeys(CHAIN.arcs, 0.5)):
-        parsed = pygraphviz.AGraph(string=dot.spell(CHAIN, CHAIN.arcs, None, weights))
-        assert all(parsed.graph_attr["label"].split(r"\n"))

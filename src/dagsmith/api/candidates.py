@@ -3,8 +3,10 @@
 from typing import Any, Unpack
 
 from dagsmith.api.arguments import Options, as_table, gather_knowledge, split_options
+from dagsmith.data.discretise import Discretiser
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.learning.objective import DataObjective, ScoreLike, ScoreOptions
+from dagsmith.learning.objective import DataObjective
+from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.tabulate import CandidateSets, tabulate
 from dagsmith.runtime.errors import check_count
 from dagsmith.runtime.files import FilePath
@@ -18,6 +20,8 @@ def candidate_sets(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
     knowledge: Knowledge | FilePath | None = None,
     time_limit: float | None = None,
     seed: int = 0,
@@ -35,5 +39,8 @@ def candidate_sets(
     reading, statements = split_options(options)
     run = Run(time_limit, threads)
     known = gather_knowledge(knowledge, statements)
-    objective = DataObjective(as_table(data, reading), ScoreOptions(score, iss, edge_penalty))
+    objective = DataObjective(
+        as_table(data, reading),
+        ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins)),
+    )
     return tabulate(objective, known, run, budget, seed)

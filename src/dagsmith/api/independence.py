@@ -4,13 +4,17 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Any, Unpack
 
+import numpy as np
+
 from dagsmith.api.arguments import as_table
 from dagsmith.criteria.independence.bound import Verdict
 from dagsmith.criteria.independence.settings import BAYES_FACTOR, TestLike, resolve_test
+from dagsmith.data.discretise import Discretiser
 from dagsmith.data.matrix import to_matrix
 from dagsmith.data.read import Reading
 from dagsmith.graph.pairs import Name, as_name
-from dagsmith.runtime.errors import InputError, unknown_name
+from dagsmith.learning.options import ScoreOptions
+from dagsmith.runtime.errors import InputError
 
 
 def independence_test(
@@ -22,11 +26,13 @@ def independence_test(
     test: TestLike = None,
     alpha: float | None = None,
     iss: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
     **reading: Unpack[Reading],
 ) -> Verdict:
     """Test whether the columns `x` and `y` are independent given others.
 
-    The options are those of `learn`. Only the columns named need be complete and of one kind.
+    The options are those of `learn`. A row counts if none of the columns named is missing in it.
     """
     others = [given] if isinstance(given, str | int) else given
     names = [as_name(x), as_name(y), *dict.fromkeys(map(as_name, others))]
@@ -35,17 +41,19 @@ def independence_test(
     if iss is not None and str(test).lower() != BAYES_FACTOR:
         raise InputError(f"iss is a setting of the test {BAYES_FACTOR}")
     table = as_table(data, reading)
-    columns = {column.name: column for column in table.columns}
     for name in names:
-        if name not in columns:
-            raise unknown_name("column", name, columns)
-        if columns[name].kind == "ignored":
+        if table[name].kind == "ignored":
             raise InputError(f"column {name!r} is no variable; describe says why")
     # A user's own function may look at any column.
-    wanted = (
-        table.variables if callable(getattr(test, "function", test)) else map(columns.get, names)
+    named = dataclasses.replace(table, columns=tuple(table[name] for name in names))
+    available = named.complete_rows()
+    if callable(getattr(test, "function", test)):
+        whole = table.take(np.flatnonzero(~named.is_incomplete))
+        available = dataclasses.replace(whole, notes=available.notes)
+    table = ScoreOptions(test=test or "g2", discretiser=Discretiser(discretise, bins)).prepare(
+        available
     )
-    matrix = to_matrix(dataclasses.replace(table, columns=tuple(filter(None, wanted))))
+    matrix = to_matrix(table)
     settings = resolve_test(test, matrix, alpha=alpha, iss=iss)
     first, second, *rest = map(matrix.names.index, names)
     verdict = settings.bind(matrix).verdict(first, second, sorted(rest))

@@ -1,6 +1,8 @@
 """Finding a network."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Unpack
 
 from dagsmith.api.arguments import (
@@ -12,13 +14,15 @@ from dagsmith.api.arguments import (
     source_reader,
     split_options,
 )
+from dagsmith.api.checkpoints import checkpointer
 from dagsmith.criteria.independence.settings import Oracle, TestLike
+from dagsmith.data.discretise import Discretiser
 from dagsmith.graph.extension import consistent_extension
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.learning.driver import Callback
 from dagsmith.learning.learner import Learner
-from dagsmith.learning.objective import ScoreLike, ScoreOptions
+from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.result import Result
+from dagsmith.learning.watching import Callback, Watch
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
 from dagsmith.search.problem import Algorithm, traits_of
@@ -32,6 +36,9 @@ def learn(
     algorithm: str | Algorithm = "auto",
     iss: float | None = None,
     edge_penalty: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
+    incomplete: str | None = None,
     test: TestLike = None,
     alpha: float | None = None,
     knowledge: Knowledge | FilePath | None = None,
@@ -42,6 +49,7 @@ def learn(
     seed: int = 0,
     threads: int | None = None,
     callback: Callback | None = None,
+    checkpoint: FilePath | Iterable[FilePath] = (),
     **options: Unpack[Options],
 ) -> Result:
     """Search for the network with the highest score. Ctrl-C returns the best so far.
@@ -53,6 +61,10 @@ def learn(
         algorithm: A name, or settings such as `Minobs(population=40)`.
         iss: The imaginary sample size of BDeu.
         edge_penalty: Taken off the score for each arc.
+        discretise, bins: Cut numbers by "hartemink", "quantile" or "width", into so many intervals.
+            By default only a mixed table is cut, and only if the score or test needs it.
+        incomplete: What to do about missing cells: "em", "available" or "drop". By default,
+            algorithms that only test take the available cases, and the others structural EM.
         test: For the algorithms that use one: a name, settings such as `G2(adjusted=True)`, or a
             function. None suits it to the data.
         alpha: The test's level of significance.
@@ -66,6 +78,7 @@ def learn(
         threads: How many to use; by default, one for each core.
         callback: Called on this thread with the `seconds`, `score` and `bound` of each
             improvement. Returning True stops the search.
+        checkpoint: A graph file, or several, to keep up to date with the best network so far.
         options: Keywords of `read_table`, and of `Knowledge`, such as `max_parents` and `require`.
             The latter hold as well as `knowledge`.
     """
@@ -75,14 +88,20 @@ def learn(
     if knowledge_cost and run.time_limit:
         run.time_limit /= 2
     known = gather_knowledge(knowledge, statements)
-    learner = Learner(settings, ScoreOptions(score, iss, edge_penalty, test, alpha), known, seed)
+    criteria = ScoreOptions(score, iss, edge_penalty, test, alpha, Discretiser(discretise, bins))
+    learner = Learner(settings, criteria, known, seed, incomplete)
+    inputs = files_among(source, knowledge, start)
+    paths = [checkpoint] if isinstance(checkpoint, str | PathLike) else list(checkpoint)
+    keep = checkpointer(paths, inputs)
     first = None if start is None else consistent_extension(as_graph(start))
     given = source if isinstance(source, Oracle) else read()
-    result = learner.learn(given, run, first, callback)
+    result = learner.learn(given, run, first, Watch(callback, keep))
     if knowledge_cost and result.status != "interrupted":
         rest = run.time_limit and max(2 * run.time_limit - run.clock.seconds, 1e-3)
         free = replace(learner, knowledge=Knowledge(max_parents=known.max_parents))
         first = result.graph if traits_of(settings).takes_start else None
         unbound = free.learn(given, Run(rest, threads, memory_limit), first)
         result = replace(result, score_without_knowledge=unbound.score)
-    return replace(result, inputs=files_among(source, knowledge, start))
+    if keep:
+        keep(result)
+    return replace(result, inputs=inputs)

@@ -12,11 +12,13 @@ from dagsmith.api.arguments import (
     source_reader,
     split_options,
 )
+from dagsmith.data.discretise import Discretiser
 from dagsmith.graph.averaging import ArcProbabilities
 from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.learning.many import average_all, list_networks
 from dagsmith.learning.networks import Networks
-from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
+from dagsmith.learning.objective import objective_of
+from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.runtime.errors import InputError, check_count
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
@@ -37,6 +39,8 @@ def enumerate_networks(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
     knowledge: Knowledge | FilePath | None = None,
     time_limit: float | None = None,
     memory_limit: float | str | None = None,
@@ -66,7 +70,9 @@ def enumerate_networks(
     read = source_reader(source, reading)
     run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, statements)
-    objective = objective_of(read(), ScoreOptions(score, iss, edge_penalty))
+    objective = objective_of(
+        read(), ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins))
+    )
     most = max_count or min(_MOST_DAGS, _MOST_CELLS // len(objective.names))
 
     def wish_for(optimum: float) -> Wish:
@@ -83,6 +89,8 @@ def arc_posteriors(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
     knowledge: Knowledge | FilePath | None = None,
     time_limit: float | None = None,
     memory_limit: float | str | None = None,
@@ -94,4 +102,11 @@ def arc_posteriors(
     read = source_reader(source, reading)
     run = Run(time_limit, threads, memory_limit)
     known = gather_knowledge(knowledge, statements)
-    return average_all(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), known, run)
+    return average_all(
+        objective_of(
+            read(),
+            ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins)),
+        ),
+        known,
+        run,
+    )

@@ -3,9 +3,12 @@
 from typing import Any, Unpack
 
 from dagsmith.api.arguments import GraphLike, as_graph, source_reader
+from dagsmith.data.discretise import Discretiser
 from dagsmith.data.read import Reading
+from dagsmith.data.table import Table
 from dagsmith.graph.extension import consistent_extension
-from dagsmith.learning.objective import ScoreLike, ScoreOptions, objective_of
+from dagsmith.learning.objective import objective_of
+from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.scoring import GraphScore, score_graph
 
 
@@ -16,6 +19,8 @@ def score(
     score: ScoreLike = None,
     iss: float | None = None,
     edge_penalty: float | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
     **reading: Unpack[Reading],
 ) -> GraphScore:
     """The score of `graph` on `data`, in total and by node. The options are those of `learn`.
@@ -25,5 +30,10 @@ def score(
     consistent extension.
     """
     dag = consistent_extension(as_graph(graph))
-    read = source_reader(data, reading)
-    return score_graph(objective_of(read(), ScoreOptions(score, iss, edge_penalty)), dag)
+    source = source_reader(data, reading)()
+    options = ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins))
+    if isinstance(source, Table) and source.missing:
+        from dagsmith.learning.completion import filled_by
+
+        source = filled_by(dag, options.prepare(source))
+    return score_graph(objective_of(source, options), dag)

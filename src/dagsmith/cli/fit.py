@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="imaginary rows that bayes spreads over each table (default: 1)",
     )
+    shared.add_discretising_options(parser)
     add_table_options(parser)
 
 

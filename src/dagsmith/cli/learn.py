@@ -1,6 +1,7 @@
 """Find a network."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
 
 import dagsmith
 from dagsmith.cli import options as shared
@@ -8,6 +9,7 @@ from dagsmith.cli.settings import add_algorithm, chosen_algorithm
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
 from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.files import format_suffix
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,9 +29,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         help="also search without the knowledge, and report the difference",
     )
+    add(
+        "--checkpoint",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="keep the best network so far in this graph file, as is done in any .json output",
+    )
     shared.add_run_options(parser)
     shared.add_memory_option(parser)
     shared.add_score_options(parser)
+    shared.add_incomplete_option(parser)
     shared.add_test_options(parser)
     shared.add_knowledge_options(parser)
     add_table_options(parser)
@@ -41,6 +51,7 @@ def run(options: Namespace) -> int:
 
     shared.check_outputs(options, dagsmith.Result)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
+    keywords["checkpoint"] += [each for each in options.output if _can_be_rewritten(each)]
     if "oracle" in options:
         if "test" in options:
             raise InputError("--oracle stands in for --test; give one of them")
@@ -53,3 +64,8 @@ def run(options: Namespace) -> int:
         )
     deliver(result, options, graph_json.spell, dagsmith.summarise)
     return exit_code(result.status)
+
+
+def _can_be_rewritten(path: str) -> bool:
+    """A pipe would get one network after another."""
+    return format_suffix(path) == ".json" and (Path(path).is_file() or not Path(path).exists())

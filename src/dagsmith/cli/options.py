@@ -97,6 +97,28 @@ def add_score_options(parser: ArgumentParser, is_repeatable: bool = False) -> No
     )
     add("--iss", type=float, metavar="X", help="imaginary sample size of bdeu (default: 1)")
     add("--edge-penalty", type=float, metavar="X", help="taken off the score for each arc")
+    add_discretising_options(parser)
+
+
+def add_discretising_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("cutting numbers", argument_default=SUPPRESS).add_argument
+    add(
+        "--discretise",
+        "--discretize",
+        metavar="METHOD",
+        help="hartemink, quantile or width (default: hartemink, for a mixed table that needs it)",
+    )
+    add("--bins", type=int, metavar="N", help="how many intervals (default: 3 to 6, by the rows)")
+
+
+def add_incomplete_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--incomplete",
+        default=SUPPRESS,
+        metavar="WAY",
+        help="with missing cells: em, available or drop (default: available cases for algorithms "
+        "that only test, and structural EM for the others)",
+    )
 
 
 def add_test_options(parser: ArgumentParser) -> None:

@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--given", action="append", default=SUPPRESS, metavar="Z", help="a third; repeatable")
     add("--iss", type=float, default=SUPPRESS, metavar="X", help="of BDeu, for bayes-factor")
     shared.add_test_options(parser)
+    shared.add_discretising_options(parser)
     add_table_options(parser)
 
 

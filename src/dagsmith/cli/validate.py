@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--folds", type=int, metavar="K", help="how many (default: 10)")
     shared.add_run_options(parser, has_deadline=False)
     shared.add_score_options(parser, is_repeatable=True)
+    shared.add_incomplete_option(parser)
     shared.add_test_options(parser)
     shared.add_knowledge_options(parser)
     add_table_options(parser)

@@ -16,13 +16,13 @@ is_futile(scorer, column, margin) -> bool
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from dagsmith.criteria import custom, listed, regression
 from dagsmith.criteria.criterion import Criterion, Scorer
 from dagsmith.criteria.discrete import counting
+from dagsmith.criteria.mixed import scoring as mixed
 from dagsmith.runtime.arrays import Floats, Ints
 from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import by_class, kernel
@@ -30,20 +30,17 @@ from dagsmith.runtime.compile import by_class, kernel
 _MODULES = {
     counting.CountingScorer: counting,
     regression.RegressionScorer: regression,
+    mixed.MixedScorer: mixed,
     custom.CallbackScorer: custom,
     listed.ListedScorer: listed,
 }
 
 
-def _operation(name: str) -> Any:
-    return by_class({scorer: getattr(module, name) for scorer, module in _MODULES.items()})
-
-
-focus = _operation("focus")
-load_family = _operation("load_family")
-score_extensions = _operation("score_extensions")
-superset_ceiling = _operation("superset_ceiling")
-is_futile = _operation("is_futile")
+focus = by_class(_MODULES, "focus")
+load_family = by_class(_MODULES, "load_family")
+score_extensions = by_class(_MODULES, "score_extensions")
+superset_ceiling = by_class(_MODULES, "superset_ceiling")
+is_futile = by_class(_MODULES, "is_futile")
 
 
 def local_score(criterion: Criterion, child: int, parents: Sequence[int]) -> float:

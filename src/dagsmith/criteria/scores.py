@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from dagsmith.criteria.custom import CustomCriterion
 from dagsmith.criteria.discrete.counting import Formula
 from dagsmith.criteria.discrete.criterion import DiscreteCriterion
 from dagsmith.criteria.gaussian import GaussianCriterion
+from dagsmith.criteria.mixed.criterion import MixedCriterion
 from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.errors import InputError, check_amount, unknown_name
 
@@ -25,7 +27,7 @@ class Score(ABC):
     """A decomposable score, less `edge_penalty` for each arc."""
 
     name: ClassVar[str]
-    kinds: ClassVar[tuple[str, ...]] = ("discrete", "continuous")
+    kinds: ClassVar[tuple[str, ...]] = ("discrete", "continuous", "mixed")
     equivalent: ClassVar[bool] = True  # Whether DAGs with the same independences tie.
 
     edge_penalty: float = dataclasses.field(default=0.0, kw_only=True)
@@ -42,12 +44,16 @@ class Score(ABC):
         ]
         return f"{self.name} ({', '.join(settings)})" if settings else self.name
 
+    @property
+    def needs_discrete(self) -> bool:
+        return self.kinds == ("discrete",)
+
     def bind(self, matrix: Matrix) -> Criterion:
         if matrix.kind not in self.kinds:
             fitting = ", ".join(name for name, kind in SCORES.items() if matrix.kind in kind.kinds)
             raise InputError(
                 f"the score {self.name} is for {self.kinds[0]} columns, and these are "
-                f"{matrix.kind}; choose from {fitting}, or override the kinds"
+                f"{matrix.kind}; choose from {fitting}, override the kinds or discretise"
             )
         return self._bind(matrix)
 
@@ -74,7 +80,7 @@ class LogLikelihood(Score):
                 matrix, per_parameter=per_parameter, per_parent=per_parent
             )
         formula = Formula(per_parameter=per_parameter, per_parent=per_parent)
-        return DiscreteCriterion(matrix, formula)
+        return (MixedCriterion if matrix.kind == "mixed" else DiscreteCriterion)(matrix, formula)
 
 
 @dataclass(frozen=True)
@@ -186,7 +192,7 @@ class CustomScore(Score):
     function: ScoreFunction
 
     def _bind(self, matrix: Matrix) -> Criterion:
-        data = dict(zip(matrix.names, matrix.values, strict=True))
+        data = matrix.columns()
         return CustomCriterion(
             matrix.names,
             lambda child, parents: self.function(child, parents, data),
@@ -197,6 +203,19 @@ class CustomScore(Score):
 SCORES: dict[str, type[Score]] = {
     score.name: score for score in (BIC, AIC, LogLikelihood, L0, BDeu, BGe, K2)
 }
+
+
+def as_score(score: str | Score | ScoreFunction) -> Score:
+    if isinstance(score, str):
+        # bnlearn marks the kind of data in a name, as in bic-cg.
+        name = re.sub(r"-c?g$", "", score.lower())
+        name = "bdeu" if name == "bde" else name
+        if name not in SCORES:
+            raise unknown_name("score", score, SCORES)
+        return SCORES[name]()
+    if isinstance(score, type) or not (isinstance(score, Score) or callable(score)):
+        raise InputError(f"a score is a name, settings such as BIC(), or a function; not {score!r}")
+    return score if isinstance(score, Score) else CustomScore(score)
 
 
 def resolve_score(
@@ -211,14 +230,7 @@ def resolve_score(
         # Each arc is picked from among all the variables, and pays for that choice.
         default = BDeu if matrix.kind == "discrete" else BIC
         score = default(edge_penalty=math.log(len(matrix.names)))
-    elif isinstance(score, str):
-        if score.lower() not in SCORES:
-            raise unknown_name("score", score, SCORES)
-        score = SCORES[score.lower()]()
-    elif isinstance(score, type) or not (isinstance(score, Score) or callable(score)):
-        raise InputError(f"a score is a name, settings such as BIC(), or a function; not {score!r}")
-    elif not isinstance(score, Score):
-        score = CustomScore(score)
+    score = as_score(score)
     if iss is not None:
         if not isinstance(score, BDeu):
             raise InputError(f"iss is a setting of bdeu, and the score is {score.name}")

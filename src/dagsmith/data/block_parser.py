@@ -1,6 +1,5 @@
 """Parsing strict CSV a block at a time, so that memory holds the columns and not the text."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -30,27 +29,32 @@ class BlockParser:
         width: int,
         labelled: Sequence[int],
         measured: Mapping[int, tuple[Notation, ColumnMarks]],
+        likely_rows: int = 0,
     ) -> None:
         self._separator, self._width, self._measured = separator, width, measured
         # Polars forgets the codes once no series has the type, so an empty one is kept.
         self._categorical = pl.Series(dtype=new_categorical())
         self._codes: dict[int, list[NDArray[Any]]] = {at: [] for at in labelled}
-        # These grow in place, where joining pieces at the end would need twice the memory.
-        self._floats = {at: array("d") for at in measured if measured[at][0] in (POINT, COMMA)}
+        # Joining pieces at the end would need twice the memory. Room that is never used takes none.
+        self._floats = {
+            at: np.empty(likely_rows) for at in measured if measured[at][0] in (POINT, COMMA)
+        }
+        self._rows = 0
         self._words: dict[int, set[str]] = defaultdict(set)
         self._null_values: dict[str, str] = {}
 
-    def add(self, block: bytes) -> None:
+    def add(self, block: bytes, rows: int) -> None:
         labelled = list(self._codes)
         for notation in (COMMA, POINT):
             measured = [at for at in self._floats if self._measured[at][0] is notation]
             if measured or (labelled and notation is POINT):
                 self._add(block, labelled, measured, decimal_comma=notation is COMMA)
                 labelled = []
+        self._rows += rows
 
     def finish(self) -> dict[int, Cells]:
         found: dict[int, Cells] = {
-            at: Numbers(np.frombuffer(floats), tuple(sorted(self._words[at])))
+            at: Numbers(floats[: self._rows], tuple(sorted(self._words[at])))
             for at, floats in self._floats.items()
         }
         vocabulary = ["", *vocabulary_of(self._categorical)]
@@ -73,11 +77,20 @@ class BlockParser:
             frame = self._read(block, types, ignore_errors=True, **options)
             self._examine_gaps(block, [frame[str(at)] for at in measured])
         for column in frame:
-            at = int(column.name)
-            if at in self._floats:
-                self._floats[at].frombytes(column.to_numpy().view(np.uint8).data)
-            elif at in self._codes:
-                self._codes[at].append(_codes_from_one(column))
+            if int(column.name) in self._floats:
+                self._add_floats(int(column.name), column)
+        if labelled:
+            # An empty cell gets the code 0, and each piece the smallest type.
+            coded = frame.select((pl.col(pl.Categorical).to_physical() + 1).fill_null(0))
+            for column in coded:
+                codes = column.to_numpy()
+                self._codes[int(column.name)].append(codes.astype(code_type(int(codes.max()) + 1)))
+
+    def _add_floats(self, at: int, column: pl.Series) -> None:
+        end = self._rows + len(column)
+        if end > len(self._floats[at]):
+            self._floats[at] = np.resize(self._floats[at], end + end // 4)
+        self._floats[at][self._rows : end] = column.to_numpy()
 
     def _examine_gaps(self, block: bytes, columns: list[pl.Series]) -> None:
         """Look at the cells that Polars could not read as numbers."""
@@ -109,11 +122,3 @@ class BlockParser:
             )
         except pl.exceptions.PolarsError as error:
             raise InputError(str(error)) from error
-
-
-def _codes_from_one(column: pl.Series) -> NDArray[Any]:
-    """In the smallest type, with 0 for an empty cell."""
-    physical = column.to_physical()
-    # Unsigned numbers wrap around, so that the largest becomes 0.
-    codes = (physical.fill_null(2**32 - 1) if physical.has_nulls() else physical).to_numpy() + 1
-    return codes.astype(code_type(int(codes.max()) + 1))

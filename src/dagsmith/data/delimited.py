@@ -31,15 +31,16 @@ def read_delimited(
         file.seek(0)
         return Records(text_blocks(file), header, is_dat)
 
+    size = file.seek(0, io.SEEK_END)
     records = from_start()
     try:
-        found, lines = _parse(records, keep_text, marks)
+        found, lines = _parse(records, size, keep_text, marks)
     except csv.Error as error:
         raise InputError(str(error)) from error
     if with_words := [at for at in range(records.width) if lines and at not in found]:
         parser = BlockParser(records.separator, records.width, with_words, {})
-        for block, _ in from_start().blocks():
-            parser.add(block)
+        for block, numbers in from_start().blocks():
+            parser.add(block, len(numbers))
         found |= parser.finish()
     sheet = Sheet(
         records.names and [unguard(name) for name in records.names],
@@ -53,7 +54,7 @@ def read_delimited(
 
 
 def _parse(
-    records: Records, keep_text: Callable[[str], bool], marks: Marks
+    records: Records, size: int, keep_text: Callable[[str], bool], marks: Marks
 ) -> tuple[dict[int, Cells], Sequence[int]]:
     """The columns, but for those that began as numbers and were none; and each row's line."""
     given = records.names or [""] * records.width
@@ -69,8 +70,9 @@ def _parse(
                 if not keep_text(names[at])
             }
             labelled = [at for at in range(records.width) if at not in measured]
-            parser = BlockParser(records.separator, records.width, labelled, measured)
-        parser.add(block)
+            rows = int(len(numbers) * max(1, 1.05 * size / len(block)))
+            parser = BlockParser(records.separator, records.width, labelled, measured, rows)
+        parser.add(block, len(numbers))
     return parser.finish() if parser else {}, lines
 
 

@@ -1,4 +1,4 @@
-"""A complete table of one kind, as the arrays that kernels take."""
+"""A table as the arrays that kernels take."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,8 +7,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dagsmith.data.table import Column, Table
-from dagsmith.data.wording import listed, quoted
+from dagsmith.data.table import Table
 from dagsmith.runtime.errors import InputError
 
 Value = TypeVar("Value")
@@ -19,13 +18,14 @@ class Matrix:
     """The variables of a table, sorted by name so that the order of its columns cannot matter.
 
     `values` is C-contiguous and indexed `[variable, row]`: int32 codes if the kind is discrete,
-    float64 if it is continuous. `arities` is int32, and zero for continuous variables.
+    and otherwise float64. `arities` is int32, and zero for continuous variables.
     """
 
     names: tuple[str, ...]
-    kind: Literal["discrete", "continuous"]
+    kind: Literal["discrete", "continuous", "mixed"]
     values: NDArray[Any]
     arities: NDArray[np.int32]
+    has_holes: bool = False
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, derive: Callable[["Matrix"], Value]) -> Value:
@@ -34,41 +34,32 @@ class Matrix:
             self._derived[derive] = derive(self)
         return self._derived[derive]
 
+    def available(self, columns: Sequence[int]) -> "Matrix":
+        """These columns, in the rows where none of them is missing."""
+        values, arities = self.values[columns], self.arities[columns]
+        is_known = np.where(arities[:, None] > 0, values >= 0, values == values).all(axis=0)
+        names = tuple(self.names[column] for column in columns)
+        return Matrix(names, self.kind, values.compress(is_known, axis=1), arities)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """As a user's function gets them: state numbers, or floats."""
+        return {
+            name: column.astype(np.int32, copy=False) if arity else column
+            for name, column, arity in zip(self.names, self.values, self.arities, strict=True)
+        }
+
 
 def to_matrix(table: Table) -> Matrix:
-    """The matrix of a table. Raises `InputError` if it is mixed, has holes or has no variable."""
     if not table.variables:
         raise InputError("; ".join(["the table has no column to learn from", *table.notes]))
-    if faults := _mixed_kinds(table.variables) + _missing_cells(table.variables):
-        raise InputError("\n".join(faults))
     variables = sorted(table.variables, key=lambda column: column.name)
-    discrete = variables[0].kind == "discrete"
+    kind: Any = "mixed" if table.is_mixed else variables[0].kind
     return Matrix(
         names=tuple(column.name for column in variables),
-        kind="discrete" if discrete else "continuous",
-        values=np.array([column.values for column in variables], np.int32 if discrete else float),
+        kind=kind,
+        values=np.array(
+            [each.values for each in variables], np.int32 if kind == "discrete" else float
+        ),
         arities=np.array([len(column.states) for column in variables], np.int32),
+        has_holes=table.missing > 0,
     )
-
-
-def _mixed_kinds(variables: Sequence[Column]) -> list[str]:
-    discrete = [column.name for column in variables if column.kind == "discrete"]
-    continuous = [column.name for column in variables if column.kind == "continuous"]
-    if not (discrete and continuous):
-        return []
-    return [
-        f"the table mixes discrete columns ({quoted(discrete)}) and continuous columns "
-        f"({quoted(continuous)}), which is not supported: give them one kind with "
-        "--discrete NAME, --continuous NAME or --all-discrete "
-        "(discrete=, continuous= or all_discrete= in Python)"
-    ]
-
-
-def _missing_cells(variables: Sequence[Column]) -> list[str]:
-    holes = [f"{column.missing:,} in {column.name!r}" for column in variables if column.missing]
-    if not holes:
-        return []
-    return [
-        f"the table has missing cells ({listed(holes)}), which is not supported: "
-        "fill them in, or remove their rows or columns"
-    ]

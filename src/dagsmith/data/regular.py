@@ -12,7 +12,7 @@ from dagsmith.data.layout import SPACES
 Bits = NDArray[np.uint64]
 
 # Small pieces keep the masks in the cache.
-_PIECE = 2**18
+_PIECE = 2**20
 
 
 def count_regular_rows(block: bytes, separator: str, width: int) -> int | None:

@@ -1,6 +1,5 @@
 """A table whose columns have been given a kind and turned into numbers."""
 
-import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from dagsmith.data.bins import Bins
 from dagsmith.graph.graph import Graph
 from dagsmith.runtime.errors import InputError, unknown_name
+from dagsmith.runtime.extras import optional_module
 
 Kind = Literal["discrete", "continuous", "ignored"]
 
@@ -59,6 +59,36 @@ class Table:
         """The columns that become nodes."""
         return tuple(column for column in self.columns if column.kind != "ignored")
 
+    @property
+    def is_mixed(self) -> bool:
+        return len({column.kind for column in self.variables}) > 1
+
+    @property
+    def missing(self) -> int:
+        """How many cells of the variables are."""
+        return sum(column.missing for column in self.variables)
+
+    @property
+    def is_incomplete(self) -> NDArray[np.bool_]:
+        """By row."""
+        flags = np.zeros(self.rows, np.bool_)
+        for column in self.variables:
+            flags |= column.is_missing if column.missing else False
+        return flags
+
+    def complete_rows(self) -> "Table":
+        if not self.missing:
+            return self
+        kept = np.flatnonzero(~self.is_incomplete)
+        if len(kept) < 2:
+            raise InputError(f"dropping incomplete rows leaves {len(kept)} of {self.rows:,} rows")
+        note = f"{self.rows - len(kept):,} of {self.rows:,} rows lack a cell, and were dropped"
+        return replace(self.take(kept), notes=(*self.notes, note))
+
+    @property
+    def bins(self) -> dict[str, Bins]:
+        return {column.name: column.bins for column in self.columns if column.bins}
+
     def __getitem__(self, name: str) -> Column:
         if name not in self._by_name:
             raise unknown_name("column", name, self._by_name)
@@ -83,7 +113,7 @@ class Table:
 
     def to_pandas(self) -> Any:
         """The variables as a frame, with states as categories. This needs pandas."""
-        pandas = importlib.import_module("pandas")
+        pandas = optional_module("pandas")
         kind = cache(pandas.CategoricalDtype)
         columns = {
             each.name: pandas.Categorical.from_codes(each.values, dtype=kind(each.states))

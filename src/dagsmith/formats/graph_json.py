@@ -1,7 +1,10 @@
 """Graphs and results as JSON."""
 
+from dataclasses import asdict
 from typing import Any
 
+from dagsmith.data.bins import Bins
+from dagsmith.formats.networks.fields import bins_in, field
 from dagsmith.formats.networks_json import consensus_fields
 from dagsmith.formats.versioned_json import spell_fields, versioned_object
 from dagsmith.graph.averaging import Consensus
@@ -20,6 +23,14 @@ def parse(text: str) -> Graph:
     return Graph(fields.get("nodes"), fields["arcs"], fields.get("edges", ()))
 
 
+def parse_bins(text: str) -> dict[str, Bins]:
+    """The cuts with which a result was learnt."""
+    return {
+        name: bins_in(each)
+        for name, each in field(versioned_object(text), "bins", dict, {}).items()
+    }
+
+
 def spell(network: Graph | Result | Consensus) -> str:
     if isinstance(network, Strengths):
         return spell_fields(consensus_fields(network) | _strength_fields(network))
@@ -27,6 +38,10 @@ def spell(network: Graph | Result | Consensus) -> str:
         return spell_fields(consensus_fields(network))
     fields = _graph_fields(network) if isinstance(network, Graph) else _result_fields(network)
     return spell_fields(fields)
+
+
+def _bin_fields(result: Result) -> dict[str, Any]:
+    return {name: asdict(bins) for name, bins in result.bins.items()}
 
 
 def _graph_fields(graph: Graph) -> dict[str, Any]:
@@ -47,6 +62,7 @@ def _strength_fields(found: Strengths) -> dict[str, Any]:
         "test_description": found.result.test_description,
         "status": found.status,
         "seconds": found.seconds,
+        "bins": _bin_fields(found.result),
         "notes": found.notes,
     }
 
@@ -67,6 +83,7 @@ def _result_fields(result: Result) -> dict[str, Any]:
         "seconds": result.seconds,
         "calls": result.calls,
         "details": dict(result.details),
+        "bins": _bin_fields(result),
         "notes": result.notes,
         "trace": result.trace,
     }

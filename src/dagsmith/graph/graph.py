@@ -10,6 +10,7 @@ from typing import Any
 
 from dagsmith.graph.pairs import Name, Pair, as_name, as_pairs, spell_path
 from dagsmith.runtime.errors import InputError, unknown_name
+from dagsmith.runtime.extras import optional_module
 
 _RESERVED_IN_MODEL_STRINGS = re.compile(r"[\[\]|:\x00-\x1f\x7f]|%(?=[0-9A-Fa-f]{2})")
 
@@ -104,11 +105,7 @@ class Graph:
 
     def to_networkx(self) -> Any:
         """A `networkx.DiGraph`, in which an undirected edge is an arc each way."""
-        try:
-            import networkx
-        except ImportError as error:
-            raise ImportError("to_networkx needs NetworkX: pip install networkx") from error
-        converted = networkx.DiGraph()
+        converted = optional_module("networkx").DiGraph()
         converted.add_nodes_from(self.nodes)
         converted.add_edges_from([*self.arcs, *self.edges, *(edge[::-1] for edge in self.edges)])
         return converted
@@ -117,9 +114,9 @@ class Graph:
         self, undetermined: Collection[Pair] = (), weights: Mapping[Pair, float] | None = None
     ) -> str:
         """A drawing, with the arcs between `undetermined` pairs dashed, and any `weights` shown."""
-        from dagsmith.views.pictures.picture import draw
+        from dagsmith.views.pictures.picture import spell_svg
 
-        return draw(self, undetermined, "svg", weights).decode()
+        return spell_svg(self, undetermined, weights)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

@@ -1,7 +1,8 @@
 """Running an algorithm under supervision, and checking its answer."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from dagsmith.graph.equivalence import cpdag
 from dagsmith.graph.graph import Graph
@@ -10,19 +11,17 @@ from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.learning.objective import ListedObjective, Objective, OracleObjective
 from dagsmith.learning.result import Result
+from dagsmith.learning.watching import UNWATCHED, Watch, Watcher
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.run import Run
+from dagsmith.runtime.run import Run, Status
 from dagsmith.search.problem import (
     ORDERINGS,
     Algorithm,
-    Improvement,
     Incumbent,
     Parents,
     Problem,
     traits_of,
 )
-
-Callback = Callable[[Improvement], bool | None]
 
 
 def find_network(
@@ -33,7 +32,7 @@ def find_network(
     *,
     start: Graph | None = None,
     seed: int = 0,
-    callback: Callback | None = None,
+    watch: Watch = UNWATCHED,
 ) -> Result:
     rules = objective.rules(knowledge)
     first = None if start is None else _starting_parents(start, objective, knowledge)
@@ -55,33 +54,43 @@ def find_network(
         if traits.finds_class and best.parents is not None:
             best.offer(objective.total(best.parents), best.parents)
 
-    run.supervise(work, _reporter(best, run, callback))
+    def result_of(parents: Parents, score: float, status: Status) -> Result:
+        graph = checked_graph(parents, objective, knowledge)
+        limits = {rules.max_parents, objective.max_parents, best.max_parents}
+        bound = score if status == "optimal" else best.bound
+        equivalents = class_of(graph, knowledge, rules, objective.names)
+        return Result(
+            graph=equivalents if traits.finds_class else graph,
+            cpdag=equivalents,
+            score=score if math.isfinite(score) else None,
+            bound=None if bound is None else max(bound, score),
+            max_parents=min((limit for limit in limits if limit is not None), default=None),
+            status=status,
+            seconds=seconds or best.clock.seconds,
+            calls=int(best.calls),
+            trace=tuple(best.trace),
+            algorithm=algorithm.name,
+            score_name=objective.score_name,
+            score_description=objective.description,
+            score_equivalent=objective.equivalent,
+            test_description=test_description,
+            notes=objective.notes(knowledge) + tuple(best.notes),
+            details=dict(best.details),
+            bins=dict(objective.bins),
+        )
+
+    def so_far(parents: Parents) -> Result:
+        # The search goes on meanwhile, and may change the limit that its bound is for.
+        found = result_of(parents, objective.total(parents), "interrupted")
+        return replace(found, bound=None, max_parents=rules.max_parents)
+
+    seconds = 0.0
+    run.supervise(work, Watcher(watch, best, run, so_far).look)
     seconds = best.clock.seconds
     if best.parents is None:
         raise no_answer(run, rules)
-    graph = checked_graph(best.parents, objective, knowledge)
-    limits = {rules.max_parents, objective.max_parents, best.max_parents}
-    score = objective.total(best.parents)
-    bound = score if best.is_optimal else best.bound
-    equivalents = class_of(graph, knowledge, rules, objective.names)
-    return Result(
-        graph=equivalents if traits.finds_class else graph,
-        cpdag=equivalents,
-        score=score if math.isfinite(score) else None,
-        bound=None if bound is None else max(bound, score),
-        max_parents=min((limit for limit in limits if limit is not None), default=None),
-        status="optimal" if best.is_optimal else run.status,
-        seconds=seconds,
-        calls=int(best.calls),
-        trace=tuple(best.trace),
-        algorithm=algorithm.name,
-        score_name=objective.score_name,
-        score_description=objective.description,
-        score_equivalent=objective.equivalent,
-        test_description=test_description,
-        notes=objective.notes(knowledge) + tuple(best.notes),
-        details=best.details,
-    )
+    status = "optimal" if best.is_optimal else run.status
+    return result_of(best.parents, objective.total(best.parents), status)
 
 
 def class_of(dag: Graph, knowledge: Knowledge, rules: ParentRules, names: Sequence[str]) -> Graph:
@@ -122,20 +131,6 @@ def _starting_parents(start: Graph, objective: Objective, knowledge: Knowledge) 
     if breaches := knowledge.breaches(start):
         raise InputError(f"the starting graph breaks the knowledge: {'; '.join(breaches)}")
     return parents
-
-
-def _reporter(best: Incumbent, run: Run, callback: Callback | None) -> Callable[[], None]:
-    """A function that hands the callback each improvement that it has not yet seen."""
-    delivered = 0
-
-    def report() -> None:
-        nonlocal delivered
-        while callback is not None and delivered < len(best.trace):
-            delivered += 1
-            if callback(best.trace[delivered - 1]):
-                run.stop("interrupted")
-
-    return report
 
 
 def no_answer(run: Run, rules: ParentRules | None = None) -> BaseException:

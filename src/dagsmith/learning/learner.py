@@ -7,12 +7,19 @@ from dagsmith.criteria.independence.settings import Oracle
 from dagsmith.data.table import Table
 from dagsmith.graph.graph import Graph
 from dagsmith.knowledge.knowledge import Knowledge
-from dagsmith.learning.driver import Callback, find_network
-from dagsmith.learning.objective import ScoreOptions, objective_of
+from dagsmith.learning.driver import find_network
+from dagsmith.learning.objective import AvailableObjective, DataObjective, Objective, objective_of
+from dagsmith.learning.options import ScoreOptions
 from dagsmith.learning.result import Result
-from dagsmith.runtime.errors import InputError, check_count
+from dagsmith.learning.watching import UNWATCHED, Watch
+from dagsmith.network.fitting import group_notes
+from dagsmith.runtime.errors import InputError, check_count, unknown_name
 from dagsmith.runtime.run import Run
-from dagsmith.search.problem import Algorithm, traits_of
+from dagsmith.search.problem import EVERY_KIND, Algorithm, traits_of
+from dagsmith.search.registry import resolve_algorithm
+
+WAYS_WITH_HOLES = ("em", "available", "drop")
+_QUICK = ("hc", "tabu", "chow-liu")
 
 
 @dataclass(frozen=True)
@@ -21,27 +28,66 @@ class Learner:
     criteria: ScoreOptions
     knowledge: Knowledge
     seed: int = 0
+    incomplete: str | None = None
 
     def __post_init__(self) -> None:
         check_count("the seed", self.seed)
+        name, traits = self.algorithm.name, traits_of(self.algorithm)
         has_test = self.criteria.test is not None or self.criteria.alpha is not None
-        if has_test and not traits_of(self.algorithm).takes_test:
-            raise InputError(
-                f"{self.algorithm.name} uses no test; choose an algorithm such as pc or mmhc"
-            )
+        if has_test and not traits.takes_test:
+            raise InputError(f"{name} uses no test; choose an algorithm such as pc or mmhc")
+        if self.incomplete not in (None, *WAYS_WITH_HOLES):
+            raise unknown_name("way with missing cells", self.incomplete, WAYS_WITH_HOLES)
+        if self.incomplete == "available" and not traits.finds_class:
+            raise InputError(f"{name} needs scores, and available cases suit only tests, as in pc")
 
     def learn(
         self,
         source: Table | ScoreTable | Oracle,
         run: Run,
         start: Graph | None = None,
-        callback: Callback | None = None,
+        watch: Watch = UNWATCHED,
     ) -> Result:
-        criteria, table = self.criteria, source if isinstance(source, Table) else None
-        if table and criteria.score is None and criteria.iss is None:
-            criteria = replace(criteria, score=traits_of(self.algorithm).default_score)
-        result = find_network(
-            objective_of(source, criteria), self.algorithm, self.knowledge, run,
-            start=start, seed=self.seed, callback=callback,
-        )  # fmt: skip
-        return replace(result, data=table)
+        if not isinstance(source, Table):
+            return self._search(objective_of(source, self.criteria), run, start, watch)
+        table = self.criteria.prepare(
+            source.complete_rows() if self.incomplete == "drop" else source
+        )
+        criteria, traits = self.criteria, traits_of(self.algorithm)
+        if criteria.score is None and criteria.iss is None:
+            criteria = replace(criteria, score=traits.default_score)
+        if not table.missing:
+            result = self._search(DataObjective(table, criteria), run, start, watch)
+        elif traits.finds_class and self.incomplete != "em":
+            result = self._search(AvailableObjective(table, criteria), run, start, watch)
+        else:
+            result = replace(self, criteria=criteria)._fill_and_search(table, run, start, watch)
+        notes = group_notes(table, result.graph) if table.is_mixed and not traits.takes_test else ()
+        return replace(result, data=table, notes=(*result.notes, *notes))
+
+    def _search(self, objective: Objective, run: Run, start: Graph | None, watch: Watch) -> Result:
+        return find_network(
+            objective, self.algorithm, self.knowledge, run, start=start, seed=self.seed, watch=watch
+        )
+
+    def _fill_and_search(self, table: Table, run: Run, start: Graph | None, watch: Watch) -> Result:
+        from dagsmith.learning.structural_em import structural_em, without_proof
+
+        table.check_names(self.knowledge.names)
+        rules = self.knowledge.rules(sorted(column.name for column in table.variables))
+        chosen = quick = self.algorithm
+        if chosen.name == "auto" and rules.is_ordering:
+            chosen = resolve_algorithm("anneal")  # A proof about filled cells would be none.
+        if chosen.name not in _QUICK:
+            quick = resolve_algorithm("tabu" if rules.is_ordering else "anneal")
+        watch = without_proof(watch, table)
+
+        def search(algorithm: Algorithm, filled: Table, part: Run, last: Graph | None) -> Result:
+            # To a search over orders a graph is only an incumbent, and so never misleads it.
+            first = last if last and traits_of(algorithm).enforces == EVERY_KIND else start
+            seen = watch if last else watch._replace(callback=None)
+            objective = DataObjective(filled, self.criteria)
+            return replace(self, algorithm=algorithm)._search(objective, part, first, seen)
+
+        result = structural_em(table, quick, chosen, search, run, self.seed)
+        return replace(result, algorithm=self.algorithm.name)

@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 
@@ -13,29 +14,26 @@ from dagsmith.candidates.table import NO_PARENT, Families, ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.custom import CustomCriterion
 from dagsmith.criteria.independence.bound import BoundTest
-from dagsmith.criteria.independence.settings import BAYES_FACTOR, Oracle, TestLike, resolve_test
+from dagsmith.criteria.independence.settings import (
+    BAYES_FACTOR,
+    Oracle,
+    bind_available,
+    resolve_test,
+)
 from dagsmith.criteria.scorer import local_score
-from dagsmith.criteria.scores import Score, ScoreFunction, resolve_score
+from dagsmith.criteria.scores import CustomScore, resolve_score
+from dagsmith.data.bins import Bins
 from dagsmith.data.matrix import to_matrix
 from dagsmith.data.table import Table
+from dagsmith.data.wording import counted
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.numbering import number_parents
 from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.knowledge.rules import ParentRules
+from dagsmith.learning.options import ScoreOptions
 from dagsmith.learning.renumber import renumber
 from dagsmith.runtime.errors import InputError, check_amount, unknown_name
 from dagsmith.search.problem import Parents
-
-ScoreLike = str | Score | ScoreFunction | None
-
-
-@dataclass(frozen=True)
-class ScoreOptions:
-    score: ScoreLike = None
-    iss: float | None = None
-    edge_penalty: float | None = None
-    test: TestLike = None
-    alpha: float | None = None
 
 
 class Objective(ABC):
@@ -49,6 +47,7 @@ class Objective(ABC):
     max_parents: int | None = None
     ignored: frozenset[str] = frozenset()  # Columns that are no variables.
     constants: frozenset[str] = frozenset()
+    bins: Mapping[str, Bins] = MappingProxyType({})
 
     @abstractmethod
     def source(self, rules: ParentRules) -> Criterion | ScoreTable:
@@ -103,8 +102,14 @@ class Objective(ABC):
 
 class DataObjective(Objective):
     def __init__(self, table: Table, options: ScoreOptions) -> None:
-        self._table_notes, self._options = table.notes, options
+        table = options.prepare(table)
+        self._table_notes, self._options, self.bins = table.notes, options, table.bins
         self._matrix = to_matrix(table)
+        if table.missing and not isinstance(self, AvailableObjective):
+            raise InputError(
+                f"the table has {counted(table.missing, 'missing cell')}, and this job gives "
+                "exact scores, which they do not have: fill them in with impute first"
+            )
         is_for_test_alone = options.test == BAYES_FACTOR and options.score not in (None, "bdeu")
         iss = None if is_for_test_alone else options.iss
         self._score = resolve_score(
@@ -126,6 +131,21 @@ class DataObjective(Objective):
     def source(self, rules: ParentRules) -> Criterion:
         return self.criterion
 
+    def rules(self, knowledge: Knowledge) -> ParentRules:
+        rules, options = super().rules(knowledge), self._options
+        is_custom = isinstance(self._score, CustomScore) or callable(options.test)
+        if self._matrix.kind != "mixed" or is_custom:
+            return rules
+        is_discrete = self._matrix.arities > 0
+        allowed = ~np.outer(is_discrete, ~is_discrete)
+        for child, parents in enumerate(rules.required):
+            for parent in (each for each in parents if not allowed[child, each]):
+                raise InputError(
+                    f"the continuous {self.names[parent]!r} cannot be a parent of the discrete "
+                    f"{self.names[child]!r} in a conditional Gaussian network; discretise it"
+                )
+        return rules.narrowed(allowed)
+
     def local(self, child: int, parents: Sequence[int]) -> float:
         return float(local_score(self.criterion, child, parents))
 
@@ -135,7 +155,30 @@ class DataObjective(Objective):
     def test(self) -> tuple[BoundTest, str]:
         options = self._options
         settings = resolve_test(options.test, self._matrix, alpha=options.alpha, iss=options.iss)
+        if self._matrix.has_holes:
+            return bind_available(
+                settings, self._matrix
+            ), f"{settings.description}, available cases"
         return settings.bind(self._matrix), settings.description
+
+
+class AvailableObjective(DataObjective):
+    """A table with holes, for tests alone: nothing has a score."""
+
+    def __init__(self, table: Table, options: ScoreOptions) -> None:
+        super().__init__(table, options)
+        self.score_name = self.description = "none"
+        self._table_notes += (
+            f"with {counted(table.missing, 'missing cell')}, each test used the rows in which its "
+            "own columns are known",
+        )
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        return CustomCriterion(self.names, lambda *_: 0.0, 0.0)
+
+    def local(self, child: int, parents: Sequence[int]) -> float:
+        return -math.inf
 
 
 class OracleObjective(Objective):
@@ -164,8 +207,10 @@ class OracleObjective(Objective):
 
 class ListedObjective(Objective):
     def __init__(self, table: ScoreTable, options: ScoreOptions) -> None:
-        if options.score is not None or options.iss is not None:
-            raise InputError("local scores are already computed: score and iss apply to data only")
+        if options.score is not None or options.iss is not None or options.discretiser.is_asked_for:
+            raise InputError(
+                "local scores are already computed: score, iss and discretise apply to data only"
+            )
         self.nodes = table.names
         self.names = tuple(sorted(table.names))
         self.max_parents = table.max_parents

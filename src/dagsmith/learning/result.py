@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dagsmith.data.bins import Bins
 from dagsmith.data.table import Table
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
@@ -45,6 +46,8 @@ class Result:
     notes: tuple[str, ...] = ()
     details: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
     """Counts that are particular to the algorithm."""
+    bins: Mapping[str, Bins] = field(default_factory=dict, repr=False, hash=False)
+    """How each numeric column was cut, if any was."""
     data: Table | None = field(default=None, repr=False, compare=False)
     """The table as it was read, from which parameters can be fitted."""
     inputs: tuple[Path, ...] = field(default=(), repr=False, compare=False)

@@ -27,7 +27,7 @@ def maximise_expectation(
 ) -> tuple[list[Estimate], str]:
     """Improve on `start`, in which no probability may be zero. Also says what was done."""
     estimates, columns = list(start), {column.name: column for column in table.variables}
-    missing = sum(column.missing for column in table.variables)
+    missing = table.missing
     least_gain = _TOLERANCE * (table.rows * len(columns) - missing)
     previous, ending = -np.inf, f"had not settled after {_MOST_ROUNDS} rounds"
     for count in range(1, _MOST_ROUNDS + 1):

@@ -10,7 +10,6 @@ from dagsmith.data.table import Column, Table
 from dagsmith.graph.graph import Graph
 from dagsmith.network.nodes import count_configurations, number_configurations
 from dagsmith.runtime.arrays import Floats
-from dagsmith.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -64,18 +63,13 @@ class Family:
 
 
 def families_of(table: Table, dag: Graph) -> list[Family]:
-    """One for each variable. One that the DAG lacks has no parents."""
-    table.check_graph(dag)
+    """One for each variable. One that the DAG lacks has no parents. No discrete node may have a
+    continuous one."""
     columns, known = {column.name: column for column in table.variables}, set(dag.nodes)
     families = []
     for name, child in columns.items():
         parents = [columns[parent] for parent in (dag.parents(name) if name in known else ())]
         continuous = tuple(parent for parent in parents if not parent.states)
-        if child.states and continuous:
-            raise InputError(
-                f"the discrete {name!r} has the continuous parent {continuous[0].name!r}, which "
-                "must be discretised"
-            )
         families.append(Family(child, tuple(each for each in parents if each.states), continuous))
         _ = families[-1].shape  # Refuses a large table before any other is counted.
     return families

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from dagsmith.data.discretise import Discretiser
 from dagsmith.data.table import Table
 from dagsmith.data.wording import counted, listed
 from dagsmith.graph.graph import Graph
 from dagsmith.network.estimates import Estimate, Estimator
 from dagsmith.network.families import families_of
+from dagsmith.network.model import Model
 from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
 
@@ -15,11 +17,15 @@ _USUAL = Estimator()
 
 
 def fit_network(table: Table, graph: Graph, estimator: Estimator = _USUAL) -> Network:
-    """A partly directed graph is fitted as one of its consistent extensions."""
+    """A partly directed graph is fitted as one of its consistent extensions. If a number is the
+    parent of a category, the numbers are cut into intervals."""
     if not table.variables:
         raise InputError("; ".join(["the table has no column to fit", *table.notes]))
-    families = families_of(table, _directed(graph))
-    has_holes = any(column.missing for column in table.variables)
+    dag, has_holes = _directed(graph), table.missing > 0
+    table.check_graph(dag)
+    if any(table[child].states and not table[parent].states for parent, child in dag.arcs):
+        table = Discretiser().apply(table)
+    families = families_of(table, dag)
     first = _USUAL if has_holes else estimator  # EM could never raise a probability from zero.
     estimates = [first.estimate(family, family.statistics()) for family in families]
     notes = list(table.notes)
@@ -47,9 +53,6 @@ def _directed(graph: Graph) -> Graph:
 
 
 def _scarcity_notes(network: Network, estimates: Sequence[Estimate]) -> Iterator[str]:
-    def spell(name: str, rows: Iterable[int]) -> str:
-        return listed(f"({network.spell_configuration(name, int(row))})" for row in rows)
-
     lacking = [each.node for each in estimates if len(each.node.unseen)]
     for node in lacking[:_MOST_NODES_NOTED]:
         fate = "is uniform" if network.states(node.name) else "has the regression on all rows"
@@ -59,6 +62,23 @@ def _scarcity_notes(network: Network, estimates: Sequence[Estimate]) -> Iterator
         yield f"{node.name!r} {fate} in {count}: ({first}){more}"
     if len(lacking) > _MOST_NODES_NOTED:
         yield f"further nodes with unseen configurations: {len(lacking) - _MOST_NODES_NOTED:,}"
+    yield from _group_notes(network, estimates)
+
+
+def group_notes(table: Table, dag: Graph) -> tuple[str, ...]:
+    """The groups of a conditional Gaussian DAG that are too small or too flat for a regression."""
+    grouped = {child for parent, child in dag.arcs if table[parent].states}
+    arcs = [arc for arc in dag.arcs if arc[1] in grouped and not table[arc[1]].states]
+    estimates = [
+        _USUAL.estimate(each, each.statistics()) for each in families_of(table, Graph(arcs=arcs))
+    ]
+    return tuple(_group_notes(Model(each.node for each in estimates), estimates))
+
+
+def _group_notes(network: Model, estimates: Sequence[Estimate]) -> Iterator[str]:
+    def spell(name: str, rows: Iterable[int]) -> str:
+        return listed(f"({network.spell_configuration(name, int(row))})" for row in rows)
+
     for node, pooled, flat in estimates:
         if node.discrete_parents and (groups := spell(node.name, pooled)):
             yield f"{node.name!r} has too few rows in {groups}, where all rows are pooled"

@@ -112,7 +112,25 @@ def _hold_out(trial: _Trial, task: tuple[int, str], run: Run) -> _Outcome:
         network = method.learn(training, run).fit(Estimator())
     seconds = run.clock.seconds
     losses = [_losses(network, held_out, held_out[name]) for name in trial.targets]
-    return _Outcome(network.log_likelihood(held_out), losses, len(network.graph.arcs), seconds)
+    logs = network.log_likelihood(held_out) - _log_widths(network, trial.table)[is_held_out]
+    return _Outcome(logs, losses, len(network.graph.arcs), seconds)
+
+
+def _log_widths(network: Network, table: Table) -> Floats:
+    """By row: what turns the probability of its intervals into a density of its numbers, so that
+    methods which cut differently, or not at all, can be compared."""
+    total = np.zeros(table.rows)
+    for name, variable in network.variables.items():
+        if variable.bins and not table[name].states:
+            numbers, cuts = table[name].values, variable.bins.cuts
+            margin = (np.nanmax(numbers) - np.nanmin(numbers)) / table.rows
+            edges = [
+                min(np.nanmin(numbers), cuts[0]) - margin,
+                *cuts,
+                max(np.nanmax(numbers), cuts[-1]) + margin,
+            ]
+            total += np.append(np.log(np.diff(edges)), 0)[variable.bins.codes(numbers)]
+    return total
 
 
 def _losses(network: Network, held_out: Table, truth: Column) -> Floats:

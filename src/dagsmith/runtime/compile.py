@@ -12,10 +12,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.cpu_options import FastMathOptions
 from numba.extending import overload
 
 from dagsmith.runtime.linking import LinkOnlyCompiler
@@ -53,6 +55,11 @@ def inlined(function: Function) -> Function:
     return _register(function, lambda *_: function, forceinline=True)
 
 
+def summing(function: Function) -> Function:
+    """A routine whose sums may be added up in any order, which lets them be vectorised."""
+    return _register(function, lambda *_: function, fastmath=FastMathOptions({"reassoc"}))
+
+
 def slicing(function: Function) -> Function:
     """A one-line routine that returns part of an array, which Numba allows only if it is checked
     as if it kept reference counts. It is then pasted into its caller, which keeps none."""
@@ -61,20 +68,20 @@ def slicing(function: Function) -> Function:
     return function
 
 
-def by_class(implementations: Mapping[type, Function], *, is_inlined: bool = False) -> Function:
-    """A routine that picks its implementation by the NamedTuple class of its first argument."""
+def by_class(homes: Mapping[Any, ModuleType], name: str, *, is_inlined: bool = False) -> Any:
+    """The routine `name`, from the module that is home to its first argument's NamedTuple class."""
+    implementations = {kind: getattr(home, name) for kind, home in homes.items()}
 
     def method(*arguments: Any) -> Any:
         return implementations[type(arguments[0])](*arguments)
 
-    def choose(receiver: Any, *_: Any) -> Function:
+    def choose(receiver: Any, *_: Any) -> Any:
         return implementations[receiver.instance_class]
 
-    _register(method, choose, forceinline=is_inlined)
-    return cast(Function, method)
+    return _register(method, choose, forceinline=is_inlined)
 
 
-def _register(function: Function, choose: Callable[..., Any], **options: bool) -> Function:
+def _register(function: Function, choose: Callable[..., Any], **options: Any) -> Function:
     linking = {"pipeline_class": LinkOnlyCompiler}
     overload(function, jit_options=_OPTIONS | options | linking, strict=False)(choose)
     return function

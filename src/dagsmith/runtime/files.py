@@ -65,9 +65,15 @@ def read_text(path: FilePath) -> str:
 
 def text_blocks(file: BinaryIO) -> Iterator[bytes]:
     """The text of a stream as UTF-8, in blocks of whole lines."""
-    while block := file.read(_BLOCK):
+    while True:
+        start = file.tell()
+        file.seek(start + _BLOCK)
+        size = _BLOCK + len(file.readline())
+        file.seek(start)
+        if not (block := file.read(size)):
+            return
         # UTF-16, which alone has zero bytes, cannot be cut at the byte of a line feed.
-        yield as_utf8(block + (file.read() if b"\0" in block else file.readline()))
+        yield as_utf8(block + file.read() if b"\0" in block else block)
 
 
 def as_utf8(raw: bytes) -> bytes:

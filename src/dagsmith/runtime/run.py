@@ -19,6 +19,7 @@ Value = TypeVar("Value")
 Status = Literal["optimal", "finished", "time_limit", "memory_limit", "interrupted"]
 
 _POLL_SECONDS = 0.01
+_LEAST_SECONDS = 0.05
 
 
 class StoppedError(Exception):
@@ -62,6 +63,13 @@ class Run:
         if not self.stopped:
             self.status = status
             self.stop_flag[0] = 1
+
+    def part(self, share: float) -> "Run":
+        """A run for one stage of this work, which ends when a share of the time limit is spent."""
+        left = self.time_limit and max(share * self.time_limit - self.clock.seconds, _LEAST_SECONDS)
+        stage = Run(left, self.threads, outer=self._outer)
+        stage.memory_limit = self.memory_limit
+        return stage
 
     def has_room(self, size: float) -> bool:
         """Whether so many more bytes may be taken. A refusal is remembered."""

@@ -16,7 +16,10 @@ from dagsmith.criteria.independence.custom import CallbackTester
 from dagsmith.criteria.independence.level import DF, STATISTIC, new_level
 from dagsmith.criteria.independence.matching import MatchingTester
 from dagsmith.criteria.independence.partial import FISHER, CorrelationTester, reported
+from dagsmith.criteria.independence.rowwise import RowTester
 from dagsmith.criteria.independence.tester import Tester, run_tests
+from dagsmith.criteria.mixed.grouping import DEEPEST, new_grouping, standardise
+from dagsmith.criteria.mixed.regressions import new_regressions
 from dagsmith.criteria.regression import new_correlation_scorer
 from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.callback import Callbacks
@@ -91,8 +94,35 @@ class BoundCorrelation(BoundTest):
         return CorrelationTester(np.zeros(2), level, self._kind, self._rows, scorer)
 
     def _figures(self, tester: Tester) -> Figures:
-        statistic, df = reported(tester)
+        statistic, df = reported(
+            self._kind, tester.outcome[STATISTIC], tester.outcome[DF], self._rows
+        )
         return float(statistic), _whole(df)
+
+
+class BoundRowwise(BoundTest):
+    def __init__(self, matrix: Matrix, alpha: float, kind: int) -> None:
+        super().__init__(len(matrix.names), alpha)
+        self._cells, self._log_alpha, self._kind = (
+            matrix.derived(standardise),
+            math.log(alpha),
+            kind,
+        )
+        self.most_given = min(self.most_given, DEEPEST - 2)
+
+    def new_tester(self) -> Tester:
+        return RowTester(
+            np.zeros(3), self._log_alpha, self._kind, self._cells, new_grouping(self._cells),
+            new_regressions(), np.zeros(self.size, np.int32),
+        )  # fmt: skip
+
+    def verdict(self, x: int, y: int, given: Sequence[int]) -> Verdict:
+        if len(given) > self.most_given:
+            raise InputError(f"a test on mixed columns can be given at most {self.most_given}")
+        return super().verdict(x, y, given)
+
+    def _figures(self, tester: Tester) -> Figures:
+        return float(tester.outcome[STATISTIC]), _whole(tester.outcome[DF])
 
 
 class BoundMatching(BoundTest):

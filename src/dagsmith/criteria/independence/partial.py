@@ -43,20 +43,23 @@ def is_dependent(tester: CorrelationTester, x: int, y: int, given: Ints) -> bool
 
 @inlined
 def strength(tester: CorrelationTester) -> float:
-    if tester.kind == STUDENT:
-        log_p = log_correlation_tail(tester.outcome[STATISTIC] ** 2, tester.outcome[DF])
-    else:
-        statistic = reported(tester)[0]
-        log_p = log_chi_square_tail(statistic**2 if tester.kind == FISHER else statistic, 1.0)
-    return tester.level.log_alpha - log_p
+    correlation, df = tester.outcome[STATISTIC], tester.outcome[DF]
+    return tester.level.log_alpha - log_p_of_correlation(tester.kind, correlation, df, tester.rows)
 
 
 @inlined
-def reported(tester: CorrelationTester) -> tuple[float, float]:
+def log_p_of_correlation(kind: int, correlation: float, df: float, rows: int) -> float:
+    if kind == STUDENT:
+        return log_correlation_tail(correlation**2, df)
+    statistic = reported(kind, correlation, df, rows)[0]
+    return log_chi_square_tail(statistic**2 if kind == FISHER else statistic, 1.0)
+
+
+@inlined
+def reported(kind: int, correlation: float, df: float, rows: int) -> tuple[float, float]:
     """The statistic and the degrees of freedom, as the test is usually stated."""
-    correlation, df = tester.outcome[STATISTIC], tester.outcome[DF]
-    if tester.kind == FISHER:
+    if kind == FISHER:
         return math.atanh(correlation) * math.sqrt(max(df - 1, 0.0)), max(df - 1, 0.0)
-    if tester.kind == LIKELIHOOD_RATIO:
-        return -tester.rows * math.log1p(-(correlation**2)), 1.0
+    if kind == LIKELIHOOD_RATIO:
+        return -rows * math.log1p(-(correlation**2)), 1.0
     return correlation, df

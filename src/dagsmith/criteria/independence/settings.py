@@ -14,10 +14,11 @@ from dagsmith.criteria.independence.bound import (
     BoundCorrelation,
     BoundFunction,
     BoundMatching,
+    BoundRowwise,
     BoundTest,
 )
 from dagsmith.criteria.independence.partial import FISHER, LIKELIHOOD_RATIO, STUDENT
-from dagsmith.criteria.scores import BIC, Score, ScoreFunction, resolve_score
+from dagsmith.criteria.scores import BIC, Score, ScoreFunction, as_score, resolve_score
 from dagsmith.data.matrix import Matrix
 from dagsmith.graph.extension import consistent_extension
 from dagsmith.graph.graph import Graph
@@ -56,10 +57,11 @@ class SignificanceTest(IndependenceTest):
 
     def _require(self, matrix: Matrix, kind: str) -> None:
         if matrix.kind != kind:
-            fitting = "cor, fisher-z" if kind == "discrete" else "g2-adf, x2, x2-adf"
+            fitting = {"continuous": "cor, fisher-z, ", "discrete": "g2-adf, x2, x2-adf, "}
             raise InputError(
                 f"the test {self.full_name} is for {kind} columns, and these are {matrix.kind}; "
-                f"choose from g2, {fitting}, bic, bayes-factor, or override the kinds"
+                f"choose from {fitting.get(matrix.kind, '')}g2, bic, bayes-factor, "
+                "or override the kinds"
             )
 
 
@@ -72,8 +74,8 @@ class G2(SignificanceTest):
     adjusted: bool = False
 
     def bind(self, matrix: Matrix) -> BoundTest:
-        if matrix.kind == "continuous" and not self.adjusted:
-            return BoundCorrelation(matrix, self.alpha, LIKELIHOOD_RATIO)
+        if not self.adjusted and (matrix.kind != "discrete" or matrix.has_holes):
+            return _bind_correlation(matrix, self.alpha, LIKELIHOOD_RATIO)
         self._require(matrix, "discrete")
         return BoundContingency(matrix, self.alpha, False, bool(self.adjusted))
 
@@ -99,7 +101,7 @@ class PartialCorrelation(SignificanceTest):
 
     def bind(self, matrix: Matrix) -> BoundTest:
         self._require(matrix, "continuous")
-        return BoundCorrelation(matrix, self.alpha, STUDENT)
+        return _bind_correlation(matrix, self.alpha, STUDENT)
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ class FisherZ(SignificanceTest):
 
     def bind(self, matrix: Matrix) -> BoundTest:
         self._require(matrix, "continuous")
-        return BoundCorrelation(matrix, self.alpha, FISHER)
+        return _bind_correlation(matrix, self.alpha, FISHER)
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ class CustomTest(SignificanceTest):
     function: TestFunction
 
     def bind(self, matrix: Matrix) -> BoundTest:
-        data = dict(zip(matrix.names, matrix.values, strict=True))
+        data = matrix.columns()
         return BoundFunction(
             matrix.names, self.alpha, lambda x, y, given: self.function(x, y, given, data)
         )
@@ -166,6 +168,33 @@ class Oracle(IndependenceTest):
         return BoundFunction(names, 0.5, lambda *asked: d_separated(dag, *asked))
 
 
+def _bind_correlation(matrix: Matrix, alpha: float, kind: int) -> BoundTest:
+    is_plain = matrix.kind == "continuous" and not matrix.has_holes
+    return (BoundCorrelation if is_plain else BoundRowwise)(matrix, alpha, kind)
+
+
+def bind_available(test: IndependenceTest, matrix: Matrix) -> BoundTest:
+    """Each question goes by the rows in which none of its columns is missing."""
+    if isinstance(test, PartialCorrelation | FisherZ | Oracle) or (
+        isinstance(test, G2) and not test.adjusted
+    ):
+        return test.bind(matrix)
+    if not isinstance(test, SignificanceTest):
+        raise InputError(
+            "available cases need a test with a p-value; for this one, fill the cells in with "
+            '--incomplete em (incomplete="em" in Python)'
+        )
+    places = {name: place for place, name in enumerate(matrix.names)}
+
+    def p_value(x: str, y: str, given: tuple[str, ...]) -> float:
+        part = matrix.available([places[name] for name in (x, y, *given)])
+        if part.values.shape[1] < 2:
+            return 1.0
+        return test.bind(part).verdict(0, 1, range(2, len(part.names))).p_value or 0.0
+
+    return BoundFunction(matrix.names, test.alpha, p_value)
+
+
 TestLike = str | IndependenceTest | TestFunction | None
 
 TESTS: dict[str, IndependenceTest] = {
@@ -173,6 +202,24 @@ TESTS: dict[str, IndependenceTest] = {
     for test in (G2(), G2(adjusted=True), X2(), X2(adjusted=True), PartialCorrelation(), FisherZ())
 } | {"bic": MatchingTest(BIC())}
 BAYES_FACTOR = "bayes-factor"
+_OTHER_NAMES = {"mi": "g2", "mi-g": "g2", "mi-cg": "g2", "mi-adf": "g2-adf", "zf": "fisher-z"}
+
+
+def needs_discrete(test: TestLike) -> bool:
+    """Whether a mixed table must be cut for this test."""
+    if isinstance(test, str) and test.lower() != BAYES_FACTOR:
+        test = _named(test)
+    if isinstance(test, MatchingTest):
+        return as_score(test.score).needs_discrete
+    if isinstance(test, Score):
+        return test.needs_discrete
+    return isinstance(test, str | X2) or getattr(test, "adjusted", False)
+
+
+def _named(name: str) -> IndependenceTest:
+    if (known := _OTHER_NAMES.get(name.lower(), name.lower())) not in TESTS:
+        raise unknown_name("test", name, [*TESTS, BAYES_FACTOR])
+    return TESTS[known]
 
 
 def resolve_test(
@@ -181,13 +228,11 @@ def resolve_test(
     """The settings that a user's options stand for."""
     is_discrete = matrix.kind == "discrete"
     if test is None:
-        test = G2() if is_discrete else PartialCorrelation()
+        test = PartialCorrelation() if matrix.kind == "continuous" else G2()
     elif isinstance(test, str) and test.lower() == BAYES_FACTOR:
         test = MatchingTest(resolve_score("bdeu" if is_discrete else "bge", matrix, iss=iss))
     elif isinstance(test, str):
-        if test.lower() not in TESTS:
-            raise unknown_name("test", test, [*TESTS, BAYES_FACTOR])
-        test = TESTS[test.lower()]
+        test = _named(test)
     elif isinstance(test, Score):
         test = MatchingTest(test)
     elif isinstance(test, type) or not (isinstance(test, IndependenceTest) or callable(test)):

@@ -9,7 +9,7 @@ strength(tester) -> float
 
 from typing import Any
 
-from dagsmith.criteria.independence import contingency, custom, matching, partial
+from dagsmith.criteria.independence import contingency, custom, matching, partial, rowwise
 from dagsmith.runtime.arrays import Floats, Ints
 from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import by_class, kernel
@@ -20,17 +20,14 @@ _MODULES = {
     contingency.ContingencyTester: contingency,
     partial.CorrelationTester: partial,
     matching.MatchingTester: matching,
+    rowwise.RowTester: rowwise,
     custom.CallbackTester: custom,
 }
 
 
-def _operation(name: str) -> Any:
-    # Passing a tester's many arrays would take longer than most tests.
-    return by_class({kind: getattr(home, name) for kind, home in _MODULES.items()}, is_inlined=True)
-
-
-is_dependent = _operation("is_dependent")
-strength = _operation("strength")
+# Passing a tester's many arrays would take longer than most tests.
+is_dependent = by_class(_MODULES, "is_dependent", is_inlined=True)
+strength = by_class(_MODULES, "strength", is_inlined=True)
 
 
 @kernel

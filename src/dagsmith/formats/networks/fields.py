@@ -45,10 +45,13 @@ def fitting_fields(node: Node) -> dict[str, Any]:
     return fields
 
 
+def bins_in(fields: object) -> Bins:
+    return Bins(numbers(fields, "cuts"), numbers(fields, "centres"))
+
+
 def with_fitting_fields(node: Node, fields: Mapping[str, Any]) -> Node:
     if isinstance(node, DiscreteNode) and fields.get("bins") is not None:
-        bins = Bins(numbers(fields["bins"], "cuts"), numbers(fields["bins"], "centres"))
-        node = replace(node, bins=bins)
+        node = replace(node, bins=bins_in(fields["bins"]))
     rows = len(node.table if isinstance(node, DiscreteNode) else node.variances)
     unseen = field(fields, "unseen", list, [])
     if not all(type(row) is int and 0 <= row < rows for row in unseen):

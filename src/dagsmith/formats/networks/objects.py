@@ -1,6 +1,5 @@
 """Networks as the objects of pgmpy and pyAgrum. Neither has a place for bins or notes."""
 
-import importlib
 import math
 from typing import Any
 
@@ -9,13 +8,14 @@ import numpy as np
 from dagsmith.network.network import Network
 from dagsmith.network.nodes import DiscreteNode, GaussianNode, Node
 from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.extras import optional_module
 
 
 def to_pgmpy(network: Network) -> Any:
     """A `DiscreteBayesianNetwork`, or a `LinearGaussianBayesianNetwork` if no node is discrete."""
     if len({type(node) for node in network.nodes}) > 1:
         raise InputError("pgmpy has no network that mixes discrete and continuous nodes")
-    models = _library("pgmpy.models")
+    models = optional_module("pgmpy.models")
     if network.is_discrete:
         model = models.DiscreteBayesianNetwork()
     else:
@@ -29,10 +29,10 @@ def to_pgmpy(network: Network) -> Any:
 def _to_cpd(node: Node, network: Network) -> Any:
     parents = list(node.parents)
     if isinstance(node, GaussianNode):
-        return _library("pgmpy.factors.continuous").LinearGaussianCPD(
+        return optional_module("pgmpy.factors.continuous").LinearGaussianCPD(
             node.name, node.coefficients[0].tolist(), math.sqrt(node.variances[0]), parents
         )
-    return _library("pgmpy.factors.discrete").TabularCPD(
+    return optional_module("pgmpy.factors.discrete").TabularCPD(
         node.name,
         len(node.states),
         node.table.T.copy(),
@@ -70,7 +70,7 @@ def to_pyagrum(network: Network) -> Any:
     nodes = [node for node in network.nodes if isinstance(node, DiscreteNode)]
     if not network.is_discrete:
         raise InputError("a BayesNet of pyAgrum holds only discrete nodes")
-    pyagrum = _library("pyagrum")
+    pyagrum = optional_module("pyagrum")
     model = pyagrum.BayesNet()
     for node in nodes:
         variable = pyagrum.LabelizedVariable(node.name, "", 0)
@@ -86,7 +86,7 @@ def to_pyagrum(network: Network) -> Any:
 
 def from_pyagrum(model: Any) -> Network:
     """From a `pyagrum.BayesNet`. The labels of any kind of variable become its states."""
-    if not isinstance(model, _library("pyagrum").BayesNet):
+    if not isinstance(model, optional_module("pyagrum").BayesNet):
         raise InputError(f"expected a BayesNet of pyAgrum, not a {type(model).__name__}")
     nodes = []
     for number in sorted(model.nodes()):
@@ -95,11 +95,3 @@ def from_pyagrum(model: Any) -> Network:
         states = tuple(model.variable(number).labels())
         nodes.append(DiscreteNode(name, states, tuple(parents[::-1]), table.toarray().ravel()))
     return Network(nodes)
-
-
-def _library(module: str) -> Any:
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        package = module.partition(".")[0]
-        raise ImportError(f"this conversion needs {package}: pip install {package}") from error

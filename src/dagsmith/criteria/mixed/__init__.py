@@ -1,0 +1,1 @@
+"""Conditional Gaussian families: a regression in each configuration of the discrete parents."""
