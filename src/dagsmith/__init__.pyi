@@ -9,6 +9,7 @@ from dagsmith.api.learn import learn as learn
 from dagsmith.api.many import arc_posteriors as arc_posteriors
 from dagsmith.api.many import enumerate_networks as enumerate_networks
 from dagsmith.api.output import write as write
+from dagsmith.api.plot import plot as plot
 from dagsmith.api.resample import bootstrap as bootstrap
 from dagsmith.api.resample import validate as validate
 from dagsmith.api.score import score as score
@@ -82,6 +83,7 @@ from dagsmith.search.order.anneal import Anneal as Anneal
 from dagsmith.search.order.asobs import Asobs as Asobs
 from dagsmith.search.order.minobs import Minobs as Minobs
 from dagsmith.search.order.obs import Obs as Obs
+from dagsmith.views.pictures.picture import Picture as Picture
 from dagsmith.views.summary import summarise as summarise
 
 __version__: str

@@ -15,7 +15,7 @@ from dagsmith.runtime.errors import InputError
 
 COMMANDS = (
     "learn", "fit", "query", "predict", "sample", "bootstrap", "validate", "enumerate",
-    "posteriors", "score", "test", "compare", "candidates", "describe", "convert",
+    "posteriors", "score", "test", "compare", "candidates", "describe", "convert", "plot",
 )  # fmt: skip
 
 
