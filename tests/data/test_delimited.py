@@ -3,7 +3,7 @@ import gzip
 import numpy as np
 import pytest
 
-from dagsmith.data import limits
+from dagsmith.data import records
 from dagsmith.runtime import files
 from dagsmith.runtime.errors import InputError
 from tests.data.reading import by_name, content, kinds, noted
@@ -39,6 +39,9 @@ SAVED_AS = {
     "title with commas": "Survey, March, 2020\n\n" + CLEAN,
     "quoted title": '"Survey\nof towns"\n' + CLEAN,
     "comments": "# a, b, c, d, e\n# f\n" + CLEAN,
+    "group names": "Person,,Marks,\n" + CLEAN,
+    "margin": "".join(f",,{line}\n" for line in ["Survey", *CLEAN.splitlines()]),
+    "comments above spaces": "# Made: 2020\n# Source: a survey\n" + CLEAN.replace(",", " "),
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "letter case": CLEAN.replace("yes", "YES", 3).replace("no", "No", 1),
     "whole floats": CLEAN.replace(",2,", ",2.0,", 4),
@@ -52,6 +55,38 @@ SAVED_AS = {
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_files_as_people_save_them(read_csv, form):
     assert content(read_csv(SAVED_AS[form])) == content(read_csv(CLEAN))
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_the_cut_between_blocks_does_not_show(read_csv, monkeypatch, form):
+    whole = content(read_csv(CLEAN))
+    monkeypatch.setattr(files, "_BLOCK", 500)
+    monkeypatch.setattr(records, "OPENING_LINES", 20)
+    assert content(read_csv(SAVED_AS[form])) == whole
+
+
+def test_a_title_of_one_word_above_spaced_numbers(read_csv):
+    assert list(by_name(read_csv("Survey\na b\n" + "0 1\n1 1\n0 0\n" * 3))) == ["a", "b"]
+
+
+def test_a_late_word_among_numbers_is_found_in_any_block(read_csv, monkeypatch):
+    monkeypatch.setattr(files, "_BLOCK", 900)
+    rows = [f"{row / 8},a\n" for row in range(600)]
+    rows[200], rows[300], rows[500] = "NA,a\n", "?,b\n", "NA,b\n"
+    table = read_csv("x,y\n" + "".join(rows))
+    assert np.flatnonzero(np.isnan(table["x"].values)).tolist() == [200, 300, 500]
+    assert noted(table, "'x'", "'?', 'NA'", "missing")
+    with pytest.raises(InputError, match="'soon' in line 602"):
+        read_csv("x,y\n" + "".join(rows) + "soon,a\n")
+
+
+def test_a_first_cell_that_starts_like_packed_data(read_csv):
+    assert read_csv("term\nx^2\nx^3\n").columns[0].states == ("x^2", "x^3")
+
+
+def test_a_row_of_units_is_named(read_csv):
+    with pytest.raises(InputError, match=r"'cm' in line 2.*units"):
+        read_csv(HEADER + ",,,cm\n" + BODY)
 
 
 def test_a_clean_file_has_no_notes_and_a_title_has_one(read_csv):
@@ -130,10 +165,3 @@ def test_an_ambiguous_comma_is_reported(read_csv, separator, first):
     table = read_csv(f"x{separator}y\n" + "".join(f"{k},001{separator}a\n" for k in range(1, 50)))
     assert table.columns[0].values[0] == first
     assert noted(table, "'x'", "ambiguous")
-
-
-@pytest.mark.parametrize("what", ["rows", "columns", "cells", "states"])
-def test_limits(read_csv, monkeypatch, what):
-    monkeypatch.setattr(limits, f"MAX_{what.upper()}", 3)
-    with pytest.raises(InputError, match=f"limit of 3( {what}|:)"):
-        read_csv(CLEAN)

@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,6 +71,60 @@ def test_constants_among_continuous_columns_are_left_out():
     assert kinds(read_table({"x": [1, 1]}, continuous=["x"])) == ["ignored"]
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%y"),
+        *("%d %B %Y", "%b %d, %Y", "%A, %B %d, %Y", "%d%b%Y", "%Y-%m-%dT%H:%M:%S.%f+01:00"),
+        *("%m/%d/%Y %I:%M %p", "%Y-%m-%d %H:%M:%SZ", "%c", "%H:%M", "%Y-%m", "%b %Y"),
+    ],
+)
+def test_dates_are_left_out_however_often_they_repeat(spelling):
+    days = [datetime(2020, 1, 5) + timedelta(days=40, minutes=7) * step for step in range(12)]
+    columns = {"day": [day.strftime(spelling) for day in days] * 9 + ["NA", ""]}
+    table = read_table(columns)
+    assert (table["day"].kind, table["day"].missing) == ("ignored", 2)
+    assert noted(table, "'day'", "dates")
+    assert len(read_table(columns, discrete="day")["day"].states) == 12
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["1:10", "1:20"], ["Jan", "May"], ["10-19", "20-29"], ["1.2.10", "1.3.11"], ["Q1 2020", "x"]],
+)
+def test_labels_that_only_resemble_dates(labels):
+    assert kinds(read_table({"x": labels * 3})) == ["discrete"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        ([f"T{row * 3 // 4}" for row in range(400)], "ignored"),
+        (["no comment"] * 300 + [f"remark {row}" for row in range(100)], "ignored"),
+        ([None, *range(1, 40)], "ignored"),
+        ([f"town {row % 80}" for row in range(400)], "discrete"),
+        ([f"town {row % 15}" for row in range(25)], "discrete"),
+    ],
+)
+def test_identifiers_and_free_text(cells, kind):
+    assert kinds(read_table({"x": cells})) == [kind]
+
+
+def test_duplicates_are_named_and_kept():
+    codes, sizes = np.arange(600) % 3, np.arange(600) / 7
+    almost = np.r_[codes[:-1], 0]
+    words = np.array(["c", "a", "b"])[codes]
+    table = read_table({"code": codes, "x": sizes, "word": words, "almost": almost, "y": sizes})
+    assert len(table.variables) == 5
+    assert noted(table, "'code' = 'word', 'x' = 'y'")
+    assert not noted(table, "'almost'")
+
+
+def test_an_ignored_column_may_hold_anything():
+    table = read_table({"x": [*range(20), "oops"], "y": [0, 1, 1] * 7}, ignore="x")
+    assert kinds(table) == ["ignored", "discrete"]
+
+
 def test_a_named_column_outranks_all_discrete():
     table = read_table({"age": [1, 2], "size": [1, 2]}, continuous="age", all_discrete=True)
     assert kinds(table) == ["continuous", "discrete"]
@@ -80,6 +136,8 @@ def test_a_named_column_outranks_all_discrete():
         ({"discrete": ["Age"]}, "did you mean 'age'"),
         ({"discrete": ["age"], "continuous": ["age"]}, "both"),
         ({"continuous": ["sex"]}, "'sex'.*'f' in row 1"),
+        ({"ignore": ["Sex"]}, "did you mean 'sex'"),
+        ({"sheet": "Data"}, "not a workbook"),
         ({"discrete": 3}, "list of column names"),
     ],
 )

@@ -1,12 +1,15 @@
 import csv
 import io
 from operator import itemgetter
+from unittest import mock
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dagsmith.data import records
 from dagsmith.data.read import read_table
+from dagsmith.data.regular import count_regular_rows
 from dagsmith.runtime.errors import InputError
 from tests.data.reading import content
 
@@ -70,3 +73,31 @@ def test_what_the_csv_module_writes_is_read_back(read_csv, rows, separator):
     csv.writer(text, delimiter=separator).writerows([("p", "q", "r"), *rows])
     expected = read_table(dict(zip("pqr", zip(*rows, strict=True), strict=True)))
     assert content(read_csv(text.getvalue())) == content(expected)
+
+
+RAW_CELLS = ["a", "1", "", " ", "é", '"a,b"', '""', '"a""b"', '"a\nb"', ' "a"', '"a" ', 'a"b', '"']
+
+
+@quick
+@given(
+    st.lists(st.lists(st.sampled_from(RAW_CELLS), min_size=3, max_size=3), max_size=3),
+    st.integers(0, 64),
+    st.sampled_from(",\t "),
+)
+def test_skipping_the_tidying_of_a_block_changes_nothing(read_csv, rows, shift, separator):
+    rows = [["p", "q", "r"], *[["x", "y", "z"]] * 12, ["x" * shift, "y", '"z"'], *rows]
+    text = "".join(separator.join(row) + "\n" for row in rows)
+
+    def outcome():
+        try:
+            return content(read_csv(text))
+        except InputError as error:
+            return str(error)
+
+    with mock.patch.object(records, "count_regular_rows", return_value=None):
+        tidied = outcome()
+    assert outcome() == tidied
+
+
+def test_strictly_quoted_blocks_need_no_tidying():
+    assert count_regular_rows(b'"a,""b""",1,\n' * 50, ",", 3) == 50

@@ -82,7 +82,8 @@ def _are_arities(sheet: Sheet, arities: list[int], is_expected: bool) -> bool:
             from_zero += "0" in seen or not any(map(_is_count, seen))
     if fitting == len(arities) and is_expected:
         return from_zero > 0
-    return is_wide and full > len(arities) / 2 and (is_expected or fitting == len(arities))
+    is_enough = fitting > len(arities) / 2 if is_expected else fitting == len(arities)
+    return is_wide and is_enough and full >= fitting / 2
 
 
 def _body(cells: Cells) -> Labels:

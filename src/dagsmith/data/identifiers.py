@@ -13,12 +13,14 @@ _LONG_COUNT = 100
 
 def counts_rows(values: NDArray[np.float64], unnamed: bool) -> bool:
     # Only the set of values is looked at, so that shuffling the rows changes nothing.
-    if not values[0].is_integer():
+    if values[0] % 1 > 0:
         return False
-    first, rows = float(values.min()), len(values)
-    consecutive = float(values.max()) - first == rows - 1
-    likely = unnamed or (consecutive and (first in (0, 1) or rows >= _LONG_COUNT))
-    return likely and not (values % 1).any() and count_distinct(values) == rows
+    present = values[~np.isnan(values)]
+    first, count = float(present.min()), len(present)
+    consecutive = float(present.max()) - first == count - 1
+    likely = unnamed or (consecutive and (first in (0, 1) or count >= _LONG_COUNT))
+    is_filled = count > _NEARLY_ALL * len(values)
+    return likely and is_filled and not (present % 1).any() and count_distinct(present) == count
 
 
 def is_nearly_unique(labels: int, counts: NDArray[Any]) -> bool:

@@ -198,9 +198,11 @@ class ColumnReader:
         if is_bad.any():
             rows = is_bad.nonzero()[0].tolist()
             places = listed(f"{str(cells[row])!r} in {self.sheet.place(row)}" for row in rows)
+            advice = "correct the cells, name them with --missing, or declare the column discrete"
+            if rows == [0] and self.sheet.names and self.sheet.lines:
+                advice = f"remove that row if it holds units or more names; else {advice}"
             raise InputError(
-                f"column {self.name!r} should hold finite numbers but has {places}: "
-                "correct the cells, name them with --missing, or declare the column discrete"
+                f"column {self.name!r} should hold finite numbers but has {places}: {advice}"
             )
 
     def _continuous(self, values: NDArray[Any]) -> Column:

@@ -32,7 +32,10 @@ def find_layout(opening: Sequence[str], header: bool) -> Layout:
     separator = _find_separator([line for line in lines if not line.startswith("#")] or lines)
     if separator != SPACES:
         check_shape(0, max((line.count(separator) for line in lines), default=0))
-    rows = [line.split(None if separator == SPACES else separator) for line in masked]
+        rows = [line.split(separator) for line in masked]
+    else:
+        # A comment may by chance have as many words as the table has columns.
+        rows = [["#"] if line.startswith("# ") else line.split() for line in masked]
     first = first_row(rows, header)
     breaks = sum(line.count("\r") for line in masked[:first])
     return Layout(separator, first + breaks)
@@ -67,9 +70,17 @@ def _find_separator(lines: Sequence[str]) -> str:
     # Spaces are also found in labels, so they separate only where nearly all lines agree.
     widths = Counter(len(line.split()) for line in lines)
     for width, count in widths.most_common(1):
-        if width > 1 and count >= 0.8 * len(lines) and len(lines[0].split()) > 1:
+        if width > 1 and count >= 0.8 * len(lines) and _has_spaced_header(lines, width):
             return SPACES
     return max(reversed(_SEPARATORS), key=agreement) if agreement(best) > 1 else ","
+
+
+def _has_spaced_header(lines: Sequence[str], width: int) -> bool:
+    """One word on top names a single column, unless it is a title above names and numbers."""
+    if len(lines[0].split()) > 1:
+        return True
+    names, last = lines[1].split(), lines[-1].split()
+    return len(names) == width and not any(map(is_number, names)) and all(map(is_number, last))
 
 
 def first_row(rows: Sequence[Sequence[str]], header: bool) -> int:
@@ -84,6 +95,8 @@ def first_row(rows: Sequence[Sequence[str]], header: bool) -> int:
         row = rows[at]
         if row[0].startswith("#") and (reach(row) != width or rows[following][0].startswith("#")):
             continue
+        if header and _groups_names(row[margin:width], rows[following:], margin, width):
+            continue
         set_apart = following > at + 1 and reach(row) < width
         narrow = reach(row) - margin <= (width - margin) / 2
         # Numbers straight below mean that this is the header, however short.
@@ -91,3 +104,17 @@ def first_row(rows: Sequence[Sequence[str]], header: bool) -> int:
         if not header or heads_numbers or not (set_apart or narrow):
             return at
     return filled[-1]
+
+
+def _groups_names(
+    cells: Sequence[str], below: Sequence[Sequence[str]], margin: int, width: int
+) -> bool:
+    """Whether `cells` are a few captions, as merged cells leave them, above a row of names."""
+    blanks = sum(not cell.strip() for cell in cells)
+    if blanks < max(2, len(cells) / 2) or reach(below[0]) != width:
+        return False
+    names = below[0][margin:width]
+    pairs = (pair for row in below[1:] for pair in zip(names, row[margin:], strict=False))
+    return all(name.strip() and not is_number(name) for name in names) and not any(
+        name == cell for name, cell in pairs
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Self
 
-from dagsmith.data.limits import check_shape
+from dagsmith.data import limits
 from dagsmith.runtime.errors import InputError
 
 
@@ -23,7 +23,8 @@ class Lines:
 
     def __next__(self) -> tuple[int, str]:
         if not self._split:
-            self.split(self._rest or next(self._blocks), most=128)
+            # Few at first, as most blocks are used whole; then more, as each call copies the rest.
+            self.split(self._rest or next(self._blocks), most=max(128, self.taken))
         self.taken += 1
         return self.taken, self._split.popleft()
 
@@ -48,8 +49,10 @@ class Lines:
 
     def split(self, block: bytes, most: int = -1) -> int:
         """Make the lines of `block` the next to be iterated, and say how many there are."""
-        check_shape(self.taken + block.count(b"\n") - 1, 0)
         *lines, self._rest = block.split(b"\n", most)
+        limits.check_shape(self.taken + len(lines) - 1, 0)
+        if max(map(len, lines)) > limits.MAX_LINE_BYTES:
+            raise InputError(f"a line has more than the limit of {limits.MAX_LINE_BYTES:,} bytes")
         self._split.extend(map(bytes.decode, lines))
         return len(lines)
 

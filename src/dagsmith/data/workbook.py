@@ -12,6 +12,7 @@ from dagsmith.data.cells import Cells, Numbers, Sheet
 from dagsmith.data.header import without_blank_columns
 from dagsmith.data.layout import OPENING_LINES, first_row, title_notes
 from dagsmith.data.limits import check_shape
+from dagsmith.data.numerals import FEW_NUMBERS
 from dagsmith.data.series import cells_of_series
 from dagsmith.data.wording import quoted
 from dagsmith.data.workbook_size import check_workbook
@@ -92,6 +93,7 @@ def _cells(texts: pl.Series, numbers: pl.Series, keep_text: bool) -> Cells:
     """As text, fastexcel rounds numbers to nine decimals; as floats, true is 1 and "01" is 1."""
     written = texts.cast(pl.Float64, strict=False)
     is_rounded = (written != numbers).fill_null(False)
-    if is_rounded.any() and not keep_text and written.null_count() == texts.null_count():
+    all_numbers = not keep_text and written.null_count() == texts.null_count()
+    if all_numbers and written.n_unique() > 2 * FEW_NUMBERS:
         return Numbers(numbers.fill_null(written).to_numpy())
     return cells_of_series(numbers.cast(pl.String).zip_with(is_rounded, texts))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.errors import InputError, check_count
 
 FORMAT_VERSION = 1
 
@@ -31,7 +31,8 @@ def versioned_object(text: str) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise InputError("expected a JSON object")
     version = fields.get("format_version", FORMAT_VERSION)
-    if version not in range(1, FORMAT_VERSION + 1):
+    check_count("format_version", version, least=1)
+    if version > FORMAT_VERSION:
         raise InputError(
             f"written in format version {version!r}, and this dagsmith reads up to version "
             f"{FORMAT_VERSION}: upgrade dagsmith"

@@ -40,9 +40,8 @@ def opened(path: FilePath) -> Iterator[BinaryIO]:
             _check_size(os.fstat(file.fileno()).st_size if name is path else 0)
             stream = file if name is path and file.seekable() else _drain(file)
             is_gzipped = stream.read(2) == _GZIP_MAGIC
-            size = stream.seek(0, os.SEEK_END)
             stream.seek(0)
-            yield _drain(gzip.GzipFile(fileobj=stream), size) if is_gzipped else stream
+            yield _drain(gzip.GzipFile(fileobj=stream), stream) if is_gzipped else stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"cannot read {name}: the gzip data is cut off or corrupt") from error
     except InputError as error:
@@ -60,7 +59,9 @@ def read_bytes(path: FilePath) -> bytes:
 def read_text(path: FilePath) -> str:
     """The text of a file, which may be gzipped."""
     with opened(path) as file:
-        return decode(file.read())
+        text = decode(file.read())
+    # Beside line feeds, a carriage return may be part of a quoted name.
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def text_blocks(file: BinaryIO) -> Iterator[bytes]:
@@ -146,11 +147,11 @@ def _open(path: FilePath) -> Any:
         raise InputError(str(error)) from error
 
 
-def _drain(stream: io.BufferedIOBase, packed_size: int = MAX_BYTES) -> io.BytesIO:
+def _drain(stream: io.BufferedIOBase, packed: BinaryIO | None = None) -> io.BytesIO:
     content = io.BytesIO()
     while block := stream.read(2**20):
         content.write(block)
-        check_unpacked(content.tell(), packed_size)
+        check_unpacked(content.tell(), packed.tell() if packed else content.tell())
     content.seek(0)
     return content
 
