@@ -77,14 +77,11 @@ class BlockParser:
             frame = self._read(block, types, ignore_errors=True, **options)
             self._examine_gaps(block, [frame[str(at)] for at in measured])
         for column in frame:
-            if int(column.name) in self._floats:
-                self._add_floats(int(column.name), column)
-        if labelled:
-            # An empty cell gets the code 0, and each piece the smallest type.
-            coded = frame.select((pl.col(pl.Categorical).to_physical() + 1).fill_null(0))
-            for column in coded:
-                codes = column.to_numpy()
-                self._codes[int(column.name)].append(codes.astype(code_type(int(codes.max()) + 1)))
+            at = int(column.name)
+            if at in self._floats:
+                self._add_floats(at, column)
+            elif at in self._codes:
+                self._codes[at].append(_codes_from_one(column))
 
     def _add_floats(self, at: int, column: pl.Series) -> None:
         end = self._rows + len(column)
@@ -122,3 +119,10 @@ class BlockParser:
             )
         except pl.exceptions.PolarsError as error:
             raise InputError(str(error)) from error
+
+
+def _codes_from_one(column: pl.Series) -> NDArray[Any]:
+    """In the smallest type, with 0 for an empty cell, which NumPy is given as NaN."""
+    codes = column.to_physical().to_numpy() + 1
+    codes = np.fmax(codes, 0) if column.has_nulls() else codes
+    return codes.astype(code_type(int(codes.max()) + 1))
