@@ -16,7 +16,7 @@ from dagsmith.data.numerals import FEW_NUMBERS
 from dagsmith.data.series import cells_of_series
 from dagsmith.data.wording import quoted
 from dagsmith.data.workbook_size import check_workbook
-from dagsmith.runtime.errors import InputError, unknown_name
+from dagsmith.runtime.errors import InputError
 
 SheetName = str | int | None
 
@@ -52,7 +52,7 @@ def _named(book: fastexcel.ExcelReader, wanted: str) -> tuple[str, fastexcel.Exc
     choices = {str(number): name for number, name in enumerate(names, start=1)}
     choices |= {name.strip().casefold(): name for name in names}
     if (name := choices.get(wanted.strip().casefold())) is None:
-        raise InputError(f"{unknown_name('sheet', wanted, names)} (it has {quoted(names)})")
+        raise InputError(f"unknown sheet {wanted!r}; choose from {quoted(names)}")
     return name, _load(book, name, "string")
 
 
