@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 from collections import Counter
+from decimal import Decimal, localcontext
 
 import numpy as np
 
@@ -20,14 +21,26 @@ def discrete_score(name, columns, child, parents, iss=1.0, arity=None):
     configurations = math.prod(int(arity[parent]) for parent in parents)
     rows = [tuple(row) for row in zip(*(columns[node] for node in (*parents, child)), strict=True)]
     cells, margins = Counter(rows), Counter(row[:-1] for row in rows)
-    if name in ("bdeu", "k2"):
-        prior = iss / (configurations * states) if name == "bdeu" else 1.0
+    if name in ("bdeu", "bds", "k2"):
+        shares = len(margins) if name == "bds" else configurations
+        prior = 1.0 if name == "k2" else iss / (shares * states)
         return sum(math.lgamma(n + prior) - math.lgamma(prior) for n in cells.values()) - sum(
             math.lgamma(n + prior * states) - math.lgamma(prior * states) for n in margins.values()
         )
     fit = sum(n * math.log(n / margins[cell[:-1]]) for cell, n in cells.items())
+    if name == "qnml":
+        return fit - regret(len(rows), configurations * states) + regret(len(rows), configurations)
     per_parameter = {"loglik": 0, "aic": 1, "bic": math.log(len(rows)) / 2}[name]
     return fit - per_parameter * configurations * (states - 1)
+
+
+def regret(rows, cells):
+    """As it is printed, with digits enough for its cancellations."""
+    with localcontext(prec=120):
+        ratio = Decimal(cells) / rows
+        root = (1 + (1 + 4 / ratio).sqrt()) / 2
+        a_row = ratio.ln() + (ratio + 2) * root.ln() - 1 / root
+        return float(rows * a_row - (root + 2 / ratio).ln() / 2) * (cells > 1)
 
 
 def gaussian_bic(columns, child, parents):

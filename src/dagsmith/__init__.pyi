@@ -4,6 +4,8 @@ from dagsmith.api.describe import describe as describe
 from dagsmith.api.fit import fit as fit
 from dagsmith.api.graphs import compare as compare
 from dagsmith.api.graphs import independences as independences
+from dagsmith.api.impute import Imputation as Imputation
+from dagsmith.api.impute import impute as impute
 from dagsmith.api.independence import independence_test as independence_test
 from dagsmith.api.learn import learn as learn
 from dagsmith.api.many import arc_posteriors as arc_posteriors
@@ -25,7 +27,9 @@ from dagsmith.criteria.scores import AIC as AIC
 from dagsmith.criteria.scores import BIC as BIC
 from dagsmith.criteria.scores import K2 as K2
 from dagsmith.criteria.scores import L0 as L0
+from dagsmith.criteria.scores import QNML as QNML
 from dagsmith.criteria.scores import BDeu as BDeu
+from dagsmith.criteria.scores import BDs as BDs
 from dagsmith.criteria.scores import BGe as BGe
 from dagsmith.criteria.scores import CustomScore as CustomScore
 from dagsmith.criteria.scores import LogLikelihood as LogLikelihood

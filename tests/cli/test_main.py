@@ -20,20 +20,6 @@ COMMAND = [sys.executable, "-m", "dagsmith"]
 POSIX_ONLY = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes or terminals")
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def run_json(capsys):
-    def run(*arguments):
-        assert main([*arguments, "--json"]) == 0
-        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
-
-    return run
-
-
 def test_a_learnt_network_is_a_graph_to_score(run_json):
     learnt = run_json("learn", DATA, "--score", "bic", "-o", "n.json", "-o", "n.svg")
     assert learnt.keys() >= {"nodes", "bound", "max_parents", "status", "seconds", "calls", "trace"}

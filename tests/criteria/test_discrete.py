@@ -1,4 +1,5 @@
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,9 +8,9 @@ from hypothesis import strategies as st
 
 from dagsmith.criteria.scorer import extension_pass, focus_on, local_score
 from dagsmith.criteria.scores import SCORES, BDeu
-from tests.twins import discrete_matrix, discrete_score
+from tests.twins import discrete_matrix, discrete_score, regret
 
-NAMES = ["loglik", "aic", "bic", "bdeu", "k2"]
+NAMES = ["loglik", "aic", "bic", "bdeu", "bds", "qnml", "k2"]
 
 
 def twin(name, matrix, child, parents, iss=1.0):
@@ -68,6 +69,17 @@ def test_the_edge_penalty_is_charged_for_each_parent():
         criterion = SCORES[name](edge_penalty=math.pi).bind(matrix)
         wanted = twin(name, matrix, 0, [1, 2]) - 2 * math.pi
         assert local_score(criterion, 0, [1, 2]) == pytest.approx(wanted)
+
+
+def test_the_regret_is_near_the_exact_one_and_its_quotient_rises():
+    exact = sum(math.comb(50, k) * (k / 50) ** k * (1 - k / 50) ** (50 - k) for k in range(51))
+    assert regret(50, 2) == pytest.approx(math.log(exact), abs=0.1)
+    # The ceiling on supersets rests on this.
+    for rows, states in product((2, 10, 1000, 10**6), (2, 3, 50)):
+        steps = [
+            regret(rows, q * states) - regret(rows, q) for q in (1, 2, 3, 4, 9, 99, 10**4, 10**9)
+        ]
+        assert steps == sorted(steps)
 
 
 def test_a_narrower_focus_leaves_no_bits_in_unused_lanes():

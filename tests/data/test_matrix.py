@@ -21,14 +21,6 @@ def test_continuous_values_are_laid_out_by_variable():
     np.testing.assert_array_equal(matrix.values, array.T, strict=True)
 
 
-@pytest.mark.parametrize(
-    ("columns", "message"),
-    [
-        ({"a": ["x", "y"], "b": [0.5, 1.5]}, r"discrete.*'a'.*continuous.*'b'.*--all-discrete"),
-        ({"a": ["x", "y", None, None]}, "missing cells.*2 in 'a'"),
-        ({"a": range(50)}, "no column to learn from.*'a'.*identifier"),
-    ],
-)
-def test_tables_that_cannot_be_learnt_from(columns, message):
-    with pytest.raises(InputError, match=message):
-        to_matrix(read_table(columns))
+def test_a_table_without_variables_cannot_be_learnt_from():
+    with pytest.raises(InputError, match=r"no column to learn from.*'a'.*identifier"):
+        to_matrix(read_table({"a": range(50)}))

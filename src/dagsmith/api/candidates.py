@@ -8,6 +8,7 @@ from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.learning.objective import DataObjective
 from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.tabulate import CandidateSets, tabulate
+from dagsmith.runtime.cluster import connected
 from dagsmith.runtime.errors import check_count
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
@@ -26,6 +27,7 @@ def candidate_sets(
     time_limit: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: Any = None,
     **options: Unpack[Options],
 ) -> CandidateSets:
     """Score every parent set that no subset beats, or about `budget` good ones per variable.
@@ -37,10 +39,8 @@ def candidate_sets(
     if budget is not None:
         check_count("the budget", budget, least=1)
     reading, statements = split_options(options)
-    run = Run(time_limit, threads)
     known = gather_knowledge(knowledge, statements)
-    objective = DataObjective(
-        as_table(data, reading),
-        ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins)),
-    )
-    return tabulate(objective, known, run, budget, seed)
+    criteria = ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins))
+    with connected(cluster) as workers:
+        run = Run(time_limit, threads, cluster=workers)
+        return tabulate(DataObjective(as_table(data, reading), criteria), known, run, budget, seed)

@@ -23,6 +23,7 @@ from dagsmith.learning.learner import Learner
 from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.result import Result
 from dagsmith.learning.watching import Callback, Watch
+from dagsmith.runtime.cluster import connected
 from dagsmith.runtime.files import FilePath
 from dagsmith.runtime.run import Run
 from dagsmith.search.problem import Algorithm, traits_of
@@ -48,6 +49,8 @@ def learn(
     memory_limit: float | str | None = None,
     seed: int = 0,
     threads: int | None = None,
+    islands: int | None = None,
+    cluster: Any = None,
     callback: Callback | None = None,
     checkpoint: FilePath | Iterable[FilePath] = (),
     **options: Unpack[Options],
@@ -76,6 +79,9 @@ def learn(
             By default it may take half of the free memory.
         seed: Without a time limit, the same seed gives the same network.
         threads: How many to use; by default, one for each core.
+        islands: How many searches to run with different seeds, and then recombine.
+        cluster: A Dask client or a scheduler's address, to run the islands on. With a time limit
+            there is then one for each of its threads, by default.
         callback: Called on this thread with the `seconds`, `score` and `bound` of each
             improvement. Returning True stops the search.
         checkpoint: A graph file, or several, to keep up to date with the best network so far.
@@ -84,24 +90,25 @@ def learn(
     """
     reading, statements = split_options(options)
     read, settings = source_reader(source, reading), resolve_algorithm(algorithm)
-    run = Run(time_limit, threads, memory_limit)
-    if knowledge_cost and run.time_limit:
-        run.time_limit /= 2
     known = gather_knowledge(knowledge, statements)
     criteria = ScoreOptions(score, iss, edge_penalty, test, alpha, Discretiser(discretise, bins))
-    learner = Learner(settings, criteria, known, seed, incomplete)
+    learner = Learner(settings, criteria, known, seed, incomplete, islands)
     inputs = files_among(source, knowledge, start)
     paths = [checkpoint] if isinstance(checkpoint, str | PathLike) else list(checkpoint)
     keep = checkpointer(paths, inputs)
     first = None if start is None else consistent_extension(as_graph(start))
-    given = source if isinstance(source, Oracle) else read()
-    result = learner.learn(given, run, first, Watch(callback, keep))
-    if knowledge_cost and result.status != "interrupted":
-        rest = run.time_limit and max(2 * run.time_limit - run.clock.seconds, 1e-3)
-        free = replace(learner, knowledge=Knowledge(max_parents=known.max_parents))
-        first = result.graph if traits_of(settings).takes_start else None
-        unbound = free.learn(given, Run(rest, threads, memory_limit), first)
-        result = replace(result, score_without_knowledge=unbound.score)
+    with connected(cluster) as workers:
+        run = Run(time_limit, threads, memory_limit, cluster=workers)
+        if workers and not islands:
+            learner = replace(learner, islands=run.slots if time_limit else 1)
+        given = source if isinstance(source, Oracle) else read()
+        stage = run.part(0.5) if knowledge_cost else run
+        result = learner.learn(given, stage, first, Watch(callback, keep))
+        if knowledge_cost and result.status != "interrupted":
+            free = replace(learner, knowledge=Knowledge(max_parents=known.max_parents))
+            first = result.graph if traits_of(settings).takes_start else None
+            unbound = free.learn(given, run.part(1), first)
+            result = replace(result, score_without_knowledge=unbound.score)
     if keep:
         keep(result)
     return replace(result, inputs=inputs)

@@ -13,6 +13,9 @@ from dagsmith.runtime.files import FilePath
 from dagsmith.search.problem import Algorithm
 from dagsmith.search.registry import resolve_algorithm
 
+# For the jobs that need no proof: it would take most of their time, and change few arcs.
+USUAL_ALGORITHM = "anneal"
+
 
 class Learning(Options, total=False):
     iss: float | None

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_algorithm(parser, default="anneal")
     shared.add_run_options(parser)
+    shared.add_cluster_option(parser)
     shared.add_score_options(parser)
     shared.add_incomplete_option(parser)
     shared.add_test_options(parser)

@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="keep about N good sets for each variable (default: all that no subset beats)",
     )
     shared.add_run_options(parser)
+    shared.add_cluster_option(parser)
     shared.add_score_options(parser)
     shared.add_knowledge_options(parser)
     add_table_options(parser)

@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         help="also search without the knowledge, and report the difference",
     )
+    add("--islands", type=int, metavar="N", help="run so many searches, and recombine them")
     add(
         "--checkpoint",
         action="append",
@@ -37,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="keep the best network so far in this graph file, as is done in any .json output",
     )
     shared.add_run_options(parser)
+    shared.add_cluster_option(parser)
     shared.add_memory_option(parser)
     shared.add_score_options(parser)
     shared.add_incomplete_option(parser)

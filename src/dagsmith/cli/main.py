@@ -14,8 +14,8 @@ from dagsmith.cli.terminal import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
 from dagsmith.runtime.errors import InputError
 
 COMMANDS = (
-    "learn", "fit", "query", "predict", "sample", "bootstrap", "validate", "enumerate",
-    "posteriors", "score", "test", "compare", "candidates", "describe", "convert", "plot",
+    "learn", "fit", "query", "predict", "sample", "impute", "bootstrap", "validate", "enumerate",
+    "posteriors", "score", "test", "compare", "candidates", "describe", "convert", "study", "plot",
 )  # fmt: skip
 
 

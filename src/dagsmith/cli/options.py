@@ -92,8 +92,8 @@ def add_score_options(parser: ArgumentParser, is_repeatable: bool = False) -> No
         "--score",
         action="append" if is_repeatable else "store",
         metavar="NAME",
-        help="bic, aic, loglik, l0, bdeu, bge or k2 (default: suited to the data, with a penalty "
-        "per arc; the output names it)",
+        help="bic, aic, loglik, l0, bdeu, bds, qnml, k2 or bge (default: suited to the data, "
+        "with a penalty per arc; the output names it)",
     )
     add("--iss", type=float, metavar="X", help="imaginary sample size of bdeu (default: 1)")
     add("--edge-penalty", type=float, metavar="X", help="taken off the score for each arc")
@@ -166,6 +166,12 @@ def add_memory_option(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         metavar="SIZE",
         help="such as 500M or 2G (default: half of the free memory)",
+    )
+
+
+def add_cluster_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--cluster", default=SUPPRESS, metavar="ADDRESS", help="a Dask scheduler to work on"
     )
 
 

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         add(flag, action="append", metavar=metavar, help=f"{meaning}; repeatable")
     add("--folds", type=int, metavar="K", help="how many (default: 10)")
     shared.add_run_options(parser, has_deadline=False)
+    shared.add_cluster_option(parser)
     shared.add_score_options(parser, is_repeatable=True)
     shared.add_incomplete_option(parser)
     shared.add_test_options(parser)

@@ -11,6 +11,7 @@ from dagsmith.runtime.arrays import Floats
 # A smaller share of a column's variance than this cannot be told from rounding error.
 VARIANCE_FLOOR = 1e-11
 
+_CAPPED = "the score of such a fit is capped, and its direction is arbitrary"
 _MOST_RELATIONS_NAMED = 10
 _MOST_COLUMNS_EXAMINED = 1500  # Factoring the matrix takes cubic time.
 _MOST_COLUMNS_INVERTED = 300
@@ -52,14 +53,22 @@ def least_residuals(matrix: Floats) -> Floats:
     return np.full(len(matrix), VARIANCE_FLOOR)
 
 
-def relation_notes(names: Sequence[str], matrix: Floats) -> list[str]:
+def relations_among_numbers(table: Matrix, fate: str = _CAPPED) -> list[str]:
+    """`relation_notes` for the continuous columns without holes, in a table of any kind."""
+    chosen = np.flatnonzero((table.arities == 0) & ~np.isnan(table.values).any(axis=1)).tolist()
+    if not 1 < len(chosen) < table.values.shape[1]:
+        return []
+    numbers = table.available(chosen)
+    return relation_notes(numbers.names, correlate(numbers)[0], fate)
+
+
+def relation_notes(names: Sequence[str], matrix: Floats, fate: str = _CAPPED) -> list[str]:
     """A sentence for each column that is an exact linear function of earlier ones."""
     if len(matrix) > _MOST_COLUMNS_EXAMINED or _has_full_rank(matrix):
         return []
     notes = [
         f"{names[column]!r} is an exact linear function of "
-        f"{', '.join(repr(names[source]) for source in sources)}; "
-        "the score of such a fit is capped, and its direction is arbitrary"
+        f"{', '.join(repr(names[source]) for source in sources)}; {fate}"
         for column, sources in _exact_relations(matrix)
     ]
     if len(notes) > _MOST_RELATIONS_NAMED:

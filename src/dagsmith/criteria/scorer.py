@@ -21,7 +21,7 @@ import numpy as np
 
 from dagsmith.criteria import custom, listed, regression
 from dagsmith.criteria.criterion import Criterion, Scorer
-from dagsmith.criteria.discrete import counting
+from dagsmith.criteria.discrete import counting, sparse
 from dagsmith.criteria.mixed import scoring as mixed
 from dagsmith.runtime.arrays import Floats, Ints
 from dagsmith.runtime.bits import widen
@@ -30,6 +30,7 @@ from dagsmith.runtime.compile import by_class, kernel
 _MODULES = {
     counting.CountingScorer: counting,
     regression.RegressionScorer: regression,
+    sparse.SparseScorer: sparse,
     mixed.MixedScorer: mixed,
     custom.CallbackScorer: custom,
     listed.ListedScorer: listed,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.custom import CustomCriterion
 from dagsmith.criteria.discrete.counting import Formula
-from dagsmith.criteria.discrete.criterion import DiscreteCriterion
+from dagsmith.criteria.discrete.criterion import DiscreteCriterion, SparseCriterion
 from dagsmith.criteria.gaussian import GaussianCriterion
 from dagsmith.criteria.mixed.criterion import MixedCriterion
 from dagsmith.data.matrix import Matrix
@@ -141,6 +141,29 @@ class BDeu(Score):
 
 
 @dataclass(frozen=True)
+class BDs(BDeu):
+    """As BDeu, with the imaginary rows only in configurations that occur (Scutari 2016)."""
+
+    name = "bds"
+    equivalent = False
+
+    def _bind(self, matrix: Matrix) -> Criterion:
+        return SparseCriterion(matrix, Formula(shared=self.iss, per_parent=self.edge_penalty))
+
+
+@dataclass(frozen=True)
+class QNML(Score):
+    """The quotient normalised maximum likelihood (Silander and others 2018)."""
+
+    name = "qnml"
+    kinds = ("discrete",)
+
+    def _bind(self, matrix: Matrix) -> Criterion:
+        formula = Formula(regret_rows=matrix.values.shape[1], per_parent=self.edge_penalty)
+        return DiscreteCriterion(matrix, formula)
+
+
+@dataclass(frozen=True)
 class K2(Score):
     """The marginal likelihood with one imaginary row in each cell (Cooper and Herskovits 1992)."""
 
@@ -201,7 +224,7 @@ class CustomScore(Score):
 
 
 SCORES: dict[str, type[Score]] = {
-    score.name: score for score in (BIC, AIC, LogLikelihood, L0, BDeu, BGe, K2)
+    score.name: score for score in (BIC, AIC, LogLikelihood, L0, BDeu, BDs, QNML, BGe, K2)
 }
 
 

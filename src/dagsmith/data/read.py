@@ -124,6 +124,8 @@ def read_sheet(
     if isinstance(source, str | os.PathLike):
         return _read_file(source, header, keep_text, sheet, marks)
     _refuse_sheet(sheet)
+    if isinstance(source, Sheet):
+        return source
     if isinstance(source, Table):
         return _sheet_of(source)
     if isinstance(source, np.ndarray):

@@ -30,11 +30,14 @@ def versioned_object(text: str) -> dict[str, Any]:
         raise InputError(f"not valid JSON: {error}") from None
     if not isinstance(fields, dict):
         raise InputError("expected a JSON object")
-    version = fields.get("format_version", FORMAT_VERSION)
+    check_version(fields.get("format_version", FORMAT_VERSION))
+    return fields
+
+
+def check_version(version: Any) -> None:
     check_count("format_version", version, least=1)
     if version > FORMAT_VERSION:
         raise InputError(
             f"written in format version {version!r}, and this dagsmith reads up to version "
             f"{FORMAT_VERSION}: upgrade dagsmith"
         )
-    return fields

@@ -13,7 +13,8 @@ from dagsmith.learning.objective import ListedObjective, Objective, OracleObject
 from dagsmith.learning.result import Result
 from dagsmith.learning.watching import UNWATCHED, Watch, Watcher
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.run import Run, Status
+from dagsmith.runtime.run import Run
+from dagsmith.runtime.workers import Status
 from dagsmith.search.problem import (
     ORDERINGS,
     Algorithm,

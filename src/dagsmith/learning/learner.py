@@ -1,6 +1,7 @@
 """A whole way to learn, which the bootstrap and cross-validation apply to table after table."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.independence.settings import Oracle
@@ -14,7 +15,7 @@ from dagsmith.learning.result import Result
 from dagsmith.learning.watching import UNWATCHED, Watch
 from dagsmith.network.fitting import group_notes
 from dagsmith.runtime.errors import InputError, check_count, unknown_name
-from dagsmith.runtime.run import Run
+from dagsmith.runtime.run import Run, StoppedError
 from dagsmith.search.problem import EVERY_KIND, Algorithm, traits_of
 from dagsmith.search.registry import resolve_algorithm
 
@@ -29,6 +30,7 @@ class Learner:
     knowledge: Knowledge
     seed: int = 0
     incomplete: str | None = None
+    islands: int | None = None
 
     def __post_init__(self) -> None:
         check_count("the seed", self.seed)
@@ -36,6 +38,10 @@ class Learner:
         has_test = self.criteria.test is not None or self.criteria.alpha is not None
         if has_test and not traits.takes_test:
             raise InputError(f"{name} uses no test; choose an algorithm such as pc or mmhc")
+        if self.islands is not None:
+            check_count("the number of islands", self.islands, least=1)
+            if traits.takes_test:
+                raise InputError(f"{name} makes no random choices, so islands would all be alike")
         if self.incomplete not in (None, *WAYS_WITH_HOLES):
             raise unknown_name("way with missing cells", self.incomplete, WAYS_WITH_HOLES)
         if self.incomplete == "available" and not traits.finds_class:
@@ -50,9 +56,7 @@ class Learner:
     ) -> Result:
         if not isinstance(source, Table):
             return self._search(objective_of(source, self.criteria), run, start, watch)
-        table = self.criteria.prepare(
-            source.complete_rows() if self.incomplete == "drop" else source
-        )
+        table = self.prepare(source)
         criteria, traits = self.criteria, traits_of(self.algorithm)
         if criteria.score is None and criteria.iss is None:
             criteria = replace(criteria, score=traits.default_score)
@@ -65,9 +69,26 @@ class Learner:
         notes = group_notes(table, result.graph) if table.is_mixed and not traits.takes_test else ()
         return replace(result, data=table, notes=(*result.notes, *notes))
 
+    def learn_to_the_end(self, table: Table, run: Run) -> Result:
+        """For a job that is one of many, and would bias them if it were cut short."""
+        result = self.learn(table, run)
+        if result.status in ("time_limit", "interrupted"):
+            raise StoppedError
+        return result
+
+    def prepare(self, table: Table) -> Table:
+        """The table as it is learnt from, but for the filling of any holes."""
+        return self.criteria.prepare(table.complete_rows() if self.incomplete == "drop" else table)
+
     def _search(self, objective: Objective, run: Run, start: Graph | None, watch: Watch) -> Result:
+        algorithm: Any = self.algorithm
+        if self.islands:
+            from dagsmith.learning.islands import Islands, Voyage
+
+            voyage = Voyage(objective, algorithm, self.knowledge, start, self.seed)
+            algorithm = Islands(voyage, self.islands)
         return find_network(
-            objective, self.algorithm, self.knowledge, run, start=start, seed=self.seed, watch=watch
+            objective, algorithm, self.knowledge, run, start=start, seed=self.seed, watch=watch
         )
 
     def _fill_and_search(self, table: Table, run: Run, start: Graph | None, watch: Watch) -> Result:
@@ -87,7 +108,8 @@ class Learner:
             first = last if last and traits_of(algorithm).enforces == EVERY_KIND else start
             seen = watch if last else watch._replace(callback=None)
             objective = DataObjective(filled, self.criteria)
-            return replace(self, algorithm=algorithm)._search(objective, part, first, seen)
+            learner = replace(self, algorithm=algorithm, islands=self.islands if last else None)
+            return learner._search(objective, part, first, seen)
 
         result = structural_em(table, quick, chosen, search, run, self.seed)
         return replace(result, algorithm=self.algorithm.name)

@@ -15,7 +15,7 @@ from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
 from dagsmith.knowledge.knowledge import Knowledge
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.run import Status
+from dagsmith.runtime.workers import Status
 from dagsmith.search.many.harvest import Harvest
 
 _ROWS_A_BLOCK = 4096

@@ -123,6 +123,11 @@ class DataObjective(Objective):
         self.description = self._score.description
         self.equivalent = self._score.equivalent
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker binds the score for itself, which is quicker than sending what that derives."""
+        state = vars(self) | {"_matrix": replace(self._matrix)}
+        return {name: value for name, value in state.items() if name != "criterion"}
+
     @cached_property
     def criterion(self) -> Criterion:
         """Bound on first use, because binding is part of the work that is timed."""

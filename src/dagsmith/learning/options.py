@@ -1,10 +1,12 @@
 """What a user asks of the criterion, and the table that it then needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from dagsmith.criteria.correlation import relations_among_numbers
 from dagsmith.criteria.independence.settings import TestLike, needs_discrete
 from dagsmith.criteria.scores import Score, ScoreFunction, as_score
 from dagsmith.data.discretise import Discretiser
+from dagsmith.data.matrix import to_matrix
 from dagsmith.data.table import Table
 
 ScoreLike = str | Score | ScoreFunction | None
@@ -27,5 +29,9 @@ class ScoreOptions:
         else:
             wants_cuts = self.test is None or self.iss is not None or needs_discrete(self.test)
         if self.discretiser.is_asked_for or (wants_cuts and table.is_mixed):
-            return self.discretiser.apply(table)
+            numbers = tuple(column for column in table.variables if not column.states)
+            notes = numbers and relations_among_numbers(
+                to_matrix(Table(numbers, table.rows)), "all stay in, with arbitrary directions"
+            )
+            return self.discretiser.apply(replace(table, notes=(*table.notes, *notes)))
         return table

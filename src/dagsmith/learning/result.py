@@ -12,7 +12,7 @@ from dagsmith.network.estimates import Estimator
 from dagsmith.network.fitting import fit_network
 from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.run import Status
+from dagsmith.runtime.workers import Status
 from dagsmith.search.problem import Improvement
 
 

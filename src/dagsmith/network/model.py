@@ -59,6 +59,16 @@ class Model:
     def is_discrete(self) -> bool:
         return all(isinstance(node, DiscreteNode) for node in self.nodes)
 
+    @property
+    def parameters(self) -> int:
+        """How many are free."""
+        return sum(
+            node.table.size - len(node.table)
+            if isinstance(node, DiscreteNode)
+            else node.coefficients.size + node.variances.size
+            for node in self.nodes
+        )
+
     def states(self, name: str) -> tuple[str, ...]:
         """None for a continuous node."""
         node = self[name]

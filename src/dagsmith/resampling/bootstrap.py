@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,16 +33,16 @@ def resample(
 
     def work() -> None:
         shared = table.in_canonical_order(), learner
-        for found in run.spread(_replicate, shared, range(_WHOLE_TABLE, replicates)):
+        for _, found in run.spread(_replicate, shared, range(_WHOLE_TABLE, replicates)):
             if isinstance(found, Result):
                 results.append(found)
             else:
                 classes.append(found)
 
     run.supervise(work, lambda: report(len(classes)))
-    if not classes:
+    if not (results and classes):
         raise no_answer(run)
-    [result] = results
+    result = replace(results[0], data=learner.prepare(table))
     shares = average_classes(result.graph.nodes, classes, learner.knowledge.judge)
     if threshold is None:
         threshold = significance_threshold(shares.adjacencies.values())
@@ -83,6 +84,6 @@ def significance_threshold(strengths: Iterable[float]) -> float:
 def _replicate(shared: tuple[Table, Learner], number: int, run: Run) -> Result | Graph:
     table, learner = shared
     if number == _WHOLE_TABLE:
-        return learner.learn(table, run)
+        return replace(learner.learn_to_the_end(table, run), data=None)  # Spares sending it back.
     rows = np.random.default_rng([learner.seed, number]).integers(table.rows, size=table.rows)
-    return learner.learn(table.take(np.sort(rows)), run).cpdag
+    return learner.learn_to_the_end(table.take(np.sort(rows)), run).cpdag

@@ -82,13 +82,13 @@ def cross_validate(
     fold_of = np.random.default_rng(seed).permutation(table.rows) % folds
     trial = _Trial(table.in_canonical_order(), fold_of, methods, targets)
     tasks = list(product(range(folds), methods))
-    outcomes: list[_Outcome] = []
+    outcomes: dict[tuple[int, str], _Outcome] = {}
     run.supervise(
-        lambda: outcomes.extend(run.spread(_hold_out, trial, tasks)), lambda: report(len(outcomes))
+        lambda: outcomes.update(run.spread(_hold_out, trial, tasks)), lambda: report(len(outcomes))
     )
     if len(outcomes) < len(tasks):
         raise no_answer(run)
-    by_method = {name: outcomes[place :: len(methods)] for place, name in enumerate(methods)}
+    by_method = {name: [outcomes[fold, name] for fold in range(folds)] for name in methods}
     logs = {
         name: np.concatenate([each.log_likelihoods for each in own])
         for name, own in by_method.items()
@@ -109,7 +109,7 @@ def _hold_out(trial: _Trial, task: tuple[int, str], run: Run) -> _Outcome:
     if isinstance(method, Graph):
         network = fit_network(training, method)
     else:
-        network = method.learn(training, run).fit(Estimator())
+        network = method.learn_to_the_end(training, run).fit(Estimator())
     seconds = run.clock.seconds
     losses = [_losses(network, held_out, held_out[name]) for name in trial.targets]
     logs = network.log_likelihood(held_out) - _log_widths(network, trial.table)[is_held_out]

@@ -1,22 +1,24 @@
 """One supervised piece of work: its threads, its deadline and its way of being stopped."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Generic, Literal, TypeVar
+from functools import partial
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from dagsmith.runtime.clock import Clock
-from dagsmith.runtime.errors import check_amount, check_count
+from dagsmith.runtime.errors import InputError, check_amount, check_count
 from dagsmith.runtime.memory import LEAST_ALLOWANCE, allowance, parse_size
+from dagsmith.runtime.workers import Status, Stop, Threads, Workers, as_finished
 
 Item = TypeVar("Item")
 Shared = TypeVar("Shared")
 Value = TypeVar("Value")
-Status = Literal["optimal", "finished", "time_limit", "memory_limit", "interrupted"]
 
 _POLL_SECONDS = 0.01
 _LEAST_SECONDS = 0.05
@@ -38,13 +40,17 @@ class Run:
         time_limit: float | None = None,
         threads: int | None = None,
         memory_limit: float | str | None = None,
-        outer: "Run | None" = None,
+        *,
+        outer: Stop | None = None,
+        cluster: Workers | None = None,
     ) -> None:
         if time_limit is not None:
             check_amount("the time limit", time_limit)
         if threads is not None:
             check_count("the number of threads", threads, least=1)
         self.time_limit = time_limit
+        self.cap = math.inf  # Seconds. Unlike a time limit, no search tries to use them all.
+        self.cluster = cluster
         self.threads = threads or _available_cores()
         self.memory_limit = None if memory_limit is None else parse_size(memory_limit)
         self.was_short_of_memory = False
@@ -58,6 +64,11 @@ class Run:
     def stopped(self) -> bool:
         return bool(self.stop_flag[0])
 
+    @property
+    def slots(self) -> int:
+        """How many jobs `spread` runs at once."""
+        return self.threads if self.cluster is None else self.cluster.threads
+
     def stop(self, status: Status) -> None:
         """Ask the work to stop. The first reason given stands."""
         if not self.stopped:
@@ -67,8 +78,8 @@ class Run:
     def part(self, share: float) -> "Run":
         """A run for one stage of this work, which ends when a share of the time limit is spent."""
         left = self.time_limit and max(share * self.time_limit - self.clock.seconds, _LEAST_SECONDS)
-        stage = Run(left, self.threads, outer=self._outer)
-        stage.memory_limit = self.memory_limit
+        stage = Run(left, self.threads, outer=self._outer, cluster=self.cluster)
+        stage.memory_limit, stage.cap = self.memory_limit, self.cap - self.clock.seconds
         return stage
 
     def has_room(self, size: float) -> bool:
@@ -109,18 +120,14 @@ class Run:
 
     def spread(
         self, task: Callable[[Shared, Item, "Run"], Value], shared: Shared, items: Iterable[Item]
-    ) -> Iterator[Value]:
-        """As `stream`, for whole jobs, each with a run of its own. One that a stop cuts short
-        gives no result."""
+    ) -> Iterator[tuple[Item, Value]]:
+        """Whole jobs, on the cluster if there is one, in the order that they finish.
 
-        def whole(item: Item) -> Value:
-            self.check()
-            try:
-                return task(shared, item, Run(threads=1, outer=self))
-            finally:
-                self.check()
-
-        return self.stream(whole, items)
+        Each job gets a run of its own on one thread, which a stop of this one stops. A job that
+        has nothing by then gives no result.
+        """
+        workers = self.cluster or Threads(self.threads)
+        return filter(None, as_finished(workers, partial(_attempt, task), shared, items, self))
 
     def supervise(self, work: Callable[[], None], tick: Callable[[], None] = lambda: None) -> None:
         """Do `work` until it ends or is stopped, calling `tick` on this thread meanwhile."""
@@ -128,7 +135,7 @@ class Run:
             future = lead.submit(work)
             try:
                 while not future.done():
-                    if self.time_limit is not None and self.clock.seconds >= self.time_limit:
+                    if self.clock.seconds >= (self.time_limit or self.cap):
                         self.stop("time_limit")
                     if self._outer and self._outer.stopped:
                         self.stop(self._outer.status)
@@ -141,6 +148,17 @@ class Run:
         with suppress(StoppedError):
             future.result()
         tick()
+
+
+def _attempt(
+    task: Callable[[Shared, Item, Run], Value], shared: Shared, item: Item, outer: Stop
+) -> tuple[Item, Value] | None:
+    try:
+        return None if outer.stopped else (item, task(shared, item, Run(threads=1, outer=outer)))
+    except (InputError, KeyboardInterrupt, StoppedError):
+        if outer.stopped:
+            return None
+        raise
 
 
 class PerThread(Generic[Value]):

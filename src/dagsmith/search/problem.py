@@ -146,6 +146,12 @@ class Traits(NamedTuple):
     finds_class: bool = False  # It sets `parents` to a member of the class, whatever its score.
     default_score: str | None = None
 
+    @property
+    def family(self) -> str:
+        if self.finds_class:
+            return "constraint-based"
+        return "hybrid" if self.takes_test else "score-based"
+
 
 def traits_of(algorithm: object) -> Traits:
     declared = (trait for trait in Traits._fields if hasattr(algorithm, trait))

@@ -1,6 +1,8 @@
 """The algorithms by name. Each is imported on use, which spares every run the others' start-up."""
 
 import importlib
+import pkgutil
+from typing import Any
 
 from dagsmith.runtime.errors import InputError, unknown_name
 from dagsmith.search.problem import Algorithm
@@ -37,6 +39,8 @@ ALGORITHMS = {
 def resolve_algorithm(algorithm: str | Algorithm) -> Algorithm:
     """The settings that a name stands for, or the settings given."""
     if isinstance(algorithm, str):
+        if ":" in algorithm:
+            return resolve_algorithm(_imported(algorithm))
         if algorithm.lower() not in ALGORITHMS:
             raise unknown_name("algorithm", algorithm, ALGORITHMS)
         module, _, settings = ALGORITHMS[algorithm.lower()].rpartition(".")
@@ -44,3 +48,12 @@ def resolve_algorithm(algorithm: str | Algorithm) -> Algorithm:
     if isinstance(algorithm, type) or not hasattr(algorithm, "search"):
         raise InputError(f"an algorithm is a name or settings such as Minobs(), not {algorithm!r}")
     return algorithm
+
+
+def _imported(path: str) -> Any:
+    """A user's own, as in `package.module:Name`. A class is called for its default settings."""
+    try:
+        found = pkgutil.resolve_name(path)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import the algorithm {path!r}: {error}") from error
+    return found() if isinstance(found, type) and hasattr(found, "search") else found

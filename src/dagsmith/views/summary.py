@@ -7,7 +7,7 @@ from dagsmith.graph.pairs import Pair
 from dagsmith.learning.result import Result
 from dagsmith.learning.scoring import GraphScore
 from dagsmith.learning.tabulate import CandidateSets
-from dagsmith.runtime.run import Status
+from dagsmith.runtime.workers import Status
 from dagsmith.search.problem import Improvement
 from dagsmith.views.layout import aligned, limit_on_parents, section
 

@@ -32,12 +32,18 @@ LOADED = np.dtype(
 
 
 class Formula(NamedTuple):
-    """A cell's Dirichlet prior is `per_cell`, plus an equal share of `shared`."""
+    """A cell's Dirichlet prior is `per_cell`, plus an equal share of `shared`.
+
+    If `is_sparse`, only the configurations that occur get a share. With `regret_rows`, the penalty
+    includes the regret of qNML for so many rows.
+    """
 
     per_cell: float = 0.0
     shared: float = 0.0
     per_parameter: float = 0.0
     per_parent: float = 0.0
+    is_sparse: float = 0.0
+    regret_rows: float = 0.0
 
 
 class CountingScorer(NamedTuple):
@@ -70,6 +76,8 @@ def load_family(scorer: CountingScorer, child: int, parents: Ints) -> float:
     for parent in parents:
         configurations = min(configurations * scorer.rows.arity[parent], _MOST_CONFIGURATIONS)
     states = scorer.rows.arity[child]
+    if scorer.formula.is_sparse:
+        configurations = float(groups)
     cell_prior, margin_prior = _priors(scorer.formula, configurations, states)
 
     largest = 0
@@ -211,7 +219,7 @@ def is_futile(scorer: CountingScorer, column: int, margin: float) -> bool:
     """
     family, formula = scorer.loaded[0], scorer.formula
     states, arity = scorer.rows.arity[family.child], scorer.rows.arity[column]
-    if _priors(formula, 1.0, states)[CELLS] > 0:
+    if _priors(formula, 1.0, states)[CELLS] > 0 or formula.regret_rows:
         return arity == 1 or states == 1
     gain = min(scorer.entropy[column], scorer.best_fit[family.child] - family.fit)
     return arity == 1 or gain + margin <= _penalty(
@@ -227,4 +235,19 @@ def _priors(formula: Formula, configurations: float, states: int) -> tuple[float
 
 @inlined
 def _penalty(formula: Formula, configurations: float, states: int, parents: int) -> float:
-    return formula.per_parameter * configurations * (states - 1) + formula.per_parent * parents
+    penalty = formula.per_parameter * configurations * (states - 1) + formula.per_parent * parents
+    if formula.regret_rows:
+        rows = formula.regret_rows
+        penalty += regret(rows, configurations * states) - regret(rows, configurations)
+    return penalty
+
+
+@routine
+def regret(rows: float, cells: float) -> float:
+    """Of a multinomial's normalised maximum likelihood (Szpankowski and Weinberger 2012)."""
+    if cells == 1:
+        return 0.0
+    ratio = cells / rows
+    excess = 2 / ratio / (math.sqrt(1 + 4 / ratio) + 1)
+    a_row = math.log(ratio) + (ratio + 2) * math.log1p(excess) - 1 / (1 + excess)
+    return rows * a_row - math.log(1 + excess + 2 / ratio) / 2

@@ -9,6 +9,7 @@ from dagsmith.criteria.discrete.census import Census, new_census
 from dagsmith.criteria.discrete.counting import LOADED, CountingScorer, Formula
 from dagsmith.criteria.discrete.partition import new_partition
 from dagsmith.criteria.discrete.rows import MOST_PACKED_STATES, pack_rows
+from dagsmith.criteria.discrete.sparse import SparseScorer
 from dagsmith.criteria.discrete.terms import likelihood_table, new_terms
 from dagsmith.criteria.discrete.tiles import new_tiles
 from dagsmith.criteria.scorer import local_score
@@ -63,8 +64,8 @@ class DiscreteCriterion(Criterion):
 
     @property
     def is_by_sets(self) -> bool:
-        """Whether a census can score families: not if a cell's prior depends on the child."""
-        return self.formula.per_cell == 0
+        """Whether a census can score families: it knows only BDeu and plain penalties."""
+        return not (self.formula.per_cell or self.formula.is_sparse or self.formula.regret_rows)
 
     @property
     def empty_total(self) -> float:
@@ -84,3 +85,18 @@ class DiscreteCriterion(Criterion):
             if (fit := self.scorers.get().loaded[0]["fit"]) == 0:
                 break
         self.best_fit[child] = fit
+
+
+class SparseCriterion(Criterion):
+    def __init__(self, matrix: Matrix, formula: Formula) -> None:
+        super().__init__(len(matrix.names))
+        self._counting = DiscreteCriterion(matrix, formula._replace(is_sparse=1.0))
+
+    def new_scorer(self) -> SparseScorer:
+        parents, columns = np.zeros((2, self.size), np.int32)
+        state = np.zeros(3, np.int64)
+        return SparseScorer(self._counting.new_scorer(), parents, columns, state, np.zeros(1))
+
+    @property
+    def family_cost(self) -> float:
+        return 500 + 30 * self._counting.family_cost

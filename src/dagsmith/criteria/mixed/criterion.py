@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dagsmith.criteria.correlation import correlate, relation_notes
+from dagsmith.criteria.correlation import relations_among_numbers
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.discrete.counting import Formula
 from dagsmith.criteria.discrete.criterion import DiscreteCriterion
@@ -14,13 +14,7 @@ from dagsmith.data.matrix import Matrix
 
 class MixedCriterion(Criterion):
     def __init__(self, matrix: Matrix, formula: Formula) -> None:
-        is_continuous = matrix.arities == 0
-        names = tuple(np.array(matrix.names, object)[is_continuous])
-        numbers = Matrix(names, "continuous", matrix.values[is_continuous], np.zeros(0, np.int32))
-        has_rank = matrix.values.shape[1] > len(names)
-        super().__init__(
-            len(matrix.names), relation_notes(names, correlate(numbers)[0]) if has_rank else ()
-        )
+        super().__init__(len(matrix.names), relations_among_numbers(matrix))
         self._cells = matrix.derived(standardise)
         codes = Matrix(matrix.names, "discrete", self._cells.codes, np.maximum(matrix.arities, 1))
         self._counting = DiscreteCriterion(codes, formula)

@@ -1,31 +1,13 @@
 """The best score and the bound against time."""
 
-import io
 from typing import Any
 
 from dagsmith.formats.text import printable
 from dagsmith.learning.result import Result
 from dagsmith.search.problem import Improvement
-from dagsmith.views.pictures.colours import BLUE, FAINT, INK, MUTED, OPEN
+from dagsmith.views.pictures.colours import BLUE, FAINT, OPEN
+from dagsmith.views.pictures.figures import figure_of, image_of
 
-# Without dates and random identifiers, the same result gives the same file.
-_METADATA: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
-_STYLE: Any = {
-    "svg.hashsalt": "dagsmith",
-    "text.parse_math": False,
-    "text.usetex": False,
-    "text.color": INK,
-    "font.size": 9,
-    "axes.edgecolor": FAINT,
-    "axes.labelcolor": MUTED,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.formatter.use_mathtext": False,
-    "axes.formatter.limits": (-5, 12),
-    "xtick.color": MUTED,
-    "ytick.color": MUTED,
-}
 # Most gains come early, so a run this many times longer than its first step gets a log axis.
 _LOG_TIME_RATIO = 100
 
@@ -35,18 +17,12 @@ def has_progress(result: Result | None) -> bool:
 
 
 def draw_progress(result: Result, image_format: str, title: str | None = None) -> bytes:
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(8, 3.4), layout="constrained")
+    with figure_of(8, 3.4) as figure:
         axes = figure.add_subplot()
         _draw_curves(axes, result)
         if title:
             axes.set_title(printable(title), loc="left")
-        image = io.BytesIO()
-        figure.savefig(image, format=image_format, dpi=144, metadata=_METADATA[image_format])
-    return image.getvalue()
+        return image_of(figure, image_format)
 
 
 def _draw_curves(axes: Any, result: Result) -> None:

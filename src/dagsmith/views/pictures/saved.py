@@ -17,7 +17,7 @@ from dagsmith.graph.pairs import as_name, as_pairs
 from dagsmith.learning.result import Result
 from dagsmith.runtime.errors import InputError, check_count, unknown_name
 from dagsmith.runtime.files import FilePath, format_suffix, read_text
-from dagsmith.runtime.run import Status
+from dagsmith.runtime.workers import Status
 from dagsmith.search.problem import Improvement
 from dagsmith.views.pictures.subject import Bootstrap, Subject
 

@@ -1,0 +1,1 @@
+"""Who learns better Bayesian network structures (Scutari, Graafland and Gutiérrez 2018)."""
