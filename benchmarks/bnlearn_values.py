@@ -3,7 +3,7 @@
 import argparse
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +17,10 @@ OURS = {
     "k2": "k2",
     "bde_iss1": dagsmith.BDeu(iss=1),
     "bde_iss10": dagsmith.BDeu(iss=10),
+    "bds_iss1": dagsmith.BDs(iss=1),
+    "loglik-cg": "loglik",
+    "aic-cg": "aic",
+    "bic-cg": "bic",
     "loglik-g": "loglik",
     "aic-g": "aic",
     "bic-g": "bic",
@@ -25,7 +29,7 @@ OURS = {
 }
 TESTS = {
     "mi": "g2", "mi-adf": "g2-adf", "x2": "x2", "x2-adf": "x2-adf", "cor": "cor", "zf": "fisher-z",
-    "mi-g": "g2",
+    "mi-g": "g2", "mi-cg": "g2",
 }  # fmt: skip
 
 
@@ -43,6 +47,16 @@ def differences_of_tests(
             yield name, abs(ours.p_value - theirs["p_value"]) / max(theirs["p_value"], 1e-300)
 
 
+def gain_from_biased_variances(table: dagsmith.Table, node: str, parents: list[str]) -> float:
+    """bnlearn takes the unbiased variance, in each group that the discrete parents make."""
+    if table[node].states:
+        return 0.0
+    grouping = [table[name].values for name in parents if table[name].states]
+    sizes = Counter(zip(*grouping, strict=True)).values() or [table.rows]
+    fitted = len(parents) - len(grouping) + 1
+    return sum(rows / 2 * math.log(rows / (rows - fitted)) - fitted / 2 for rows in sizes)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds bnlearn_values.json and its tables")
@@ -54,18 +68,15 @@ def main() -> None:
         errors["shd"].append(abs(dagsmith.compare(*graphs).shd - pair["shd"]))
     for dataset in recorded["datasets"].values():
         table = dagsmith.read_table(folder / dataset["file"])
-        if len({column.kind for column in table.variables}) > 1:
-            continue
         for name, difference in differences_of_tests(table, dataset["ci_tests"]):
             errors[name].append(difference)
-        rows = dagsmith.describe(table).rows
         for family in dataset["local_scores"]:
-            node, fitted = family["node"], len(family["parents"]) + 1
+            node = family["node"]
             arcs = [(parent, node) for parent in family["parents"]]
             for name in OURS.keys() & family["scores"].keys():
                 theirs = family["scores"][name]
-                if name.endswith("-g"):  # bnlearn takes the unbiased variance.
-                    theirs += rows / 2 * math.log(rows / (rows - fitted)) - fitted / 2
+                if name.endswith(("-g", "-cg")):
+                    theirs += gain_from_biased_variances(table, node, family["parents"])
                 ours = dagsmith.score(table, arcs, score=OURS[name]).local[node]
                 errors[name].append(abs(ours - theirs))
     print_heading("bnlearn's name", "Values", "Largest difference")

@@ -15,6 +15,8 @@ from dagsmith.cli.main import main
 
 CASES = Path(__file__).parents[1] / "cases"
 DATA = CASES / "c00_data.csv"
+CAUSES = [f"p{number:02}" for number in range(70)]
+SEVENTY_PARENTS = f"[{']['.join(CAUSES)}][y|{':'.join(CAUSES)}]"
 
 
 def test_learn_fit_query_predict_and_sample(run_json, capsys):
@@ -64,7 +66,7 @@ def test_bootstrap_and_validate(run_json, capsys):
         (["query", "n08_cycle.bif"], "cycle"),
         (["predict", "n09_queries.bif", "c00_data.csv", "--target", "Y"], "no column"),
         (["sample", "n09_queries.bif", "-n", "0"], "at least 1"),
-        (["fit", "t17_seventy_parents.csv", "[y|" + ":".join(f"p{n:02}" for n in range(70)) + "]"], "2^70"),
+        (["fit", "t17_seventy_parents.csv", SEVENTY_PARENTS], "2^70"),
         (["learn", "t05_duplicate_headers.csv"], "'score' (columns 1, 3)"),
         (["learn", "t20_header_only.csv"], "0 rows"),
         (["learn", "t20_one_row.csv"], "1 row"),

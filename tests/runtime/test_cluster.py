@@ -4,7 +4,6 @@ import json
 import socket
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster
@@ -14,15 +13,17 @@ from dagsmith.cli.main import main
 from tests.twins import discrete_sample
 
 DATA = Path(__file__).parents[1] / "cases" / "c00_data.csv"
-WIDE = np.array(discrete_sample(0, [2, 3] * 10, 300)).T
+WIDE = discrete_sample(0, [2, 3] * 10, 300)
 
 
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        with Client(cluster, set_as_default=False) as connected:
-            yield connected
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as connected,
+    ):
+        yield connected
 
 
 def jobs_run(client):

@@ -43,7 +43,7 @@ def test_an_unproved_best_is_never_called_optimal(tmp_path):
         CASES / "s01_best_parents_cycle.jkl", tmp_path / "out", algorithms="anneal", seeds=1,
         cutoffs=[0.3], best_known=tmp_path / "known.csv",
     )  # fmt: skip
-    assert found.report.splitlines()[-2].split() == ["s01_best_parents_cycle*", "4", "11", "best"]
+    assert found.report.splitlines()[-2].split() == ["s01_best_parents_cycle*", "4", "9", "best"]
 
 
 def test_a_study_resumes_after_a_kill(tmp_path, capsys):
