@@ -156,7 +156,7 @@ def test_only_listed_sets_are_used(learn_listed, seed):
         return
     result = learn_listed(table)
     chosen = (tuple(map(table.names.index, result.graph.parents(name))) for name in table.names)
-    scores = map(dict.get, twins.listed(table.families), chosen)
+    scores = map(dict.get, twins.listed(table.families), chosen, strict=True)
     assert result.score == pytest.approx(sum(scores))
 
 

@@ -10,6 +10,7 @@ from dagsmith.graph.extension import consistent_extension
 from dagsmith.learning.objective import objective_of
 from dagsmith.learning.options import ScoreLike, ScoreOptions
 from dagsmith.learning.scoring import GraphScore, score_graph
+lazy from dagsmith.learning.completion import filled_by
 
 
 def score(
@@ -33,7 +34,5 @@ def score(
     source = source_reader(data, reading)()
     options = ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins))
     if isinstance(source, Table) and source.missing:
-        from dagsmith.learning.completion import filled_by
-
         source = filled_by(dag, options.prepare(source))
     return score_graph(objective_of(source, options), dag)

@@ -7,6 +7,8 @@ from dagsmith.cli import options as shared
 from dagsmith.cli.settings import add_algorithm, chosen_algorithm
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
+lazy from dagsmith.formats import graph_json
+lazy from dagsmith.views.trust import summarise_strengths
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,9 +33,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats import graph_json
-    from dagsmith.views.trust import summarise_strengths
-
     shared.check_outputs(options, dagsmith.Strengths)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
     with working("reading") as show:

@@ -7,6 +7,10 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import exit_code, say, say_notes, working
+lazy from dagsmith.formats.output import check_output
+lazy from dagsmith.formats.scores import SCORE_WRITERS
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.summary import summarise_candidates
 
 _PATIENCE_SECONDS = 20.0  # Longer than a first compilation.
 _ADVICE = (
@@ -40,11 +44,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.output import check_output
-    from dagsmith.formats.scores import SCORE_WRITERS
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.summary import summarise_candidates
-
     for path in options.output:
         check_output(path, SCORE_WRITERS, shared.input_files(options))
     advice = threading.Timer(_PATIENCE_SECONDS, say, [_ADVICE])

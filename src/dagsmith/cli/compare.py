@@ -5,6 +5,8 @@ from dataclasses import asdict
 
 import dagsmith
 from dagsmith.cli.terminal import working
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.figures import summarise_comparison
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,9 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.figures import summarise_comparison
-
     with working("comparing"):
         found = dagsmith.compare(options.learnt, options.truth)
     print(spell_fields(asdict(found)) if options.json else summarise_comparison(found))

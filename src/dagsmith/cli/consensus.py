@@ -6,6 +6,8 @@ from typing import Any
 import dagsmith
 from dagsmith.cli.options import input_files
 from dagsmith.cli.terminal import native_warnings_hidden
+lazy from dagsmith.api.output import check_outputs
+lazy from dagsmith.graph.averaging import Consensus, check_threshold
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def check(options: Namespace) -> None:
-    from dagsmith.api.output import check_outputs
-    from dagsmith.graph.averaging import Consensus, check_threshold
-
     check_threshold(options.threshold)
     check_outputs(options.consensus, Consensus, input_files(options))
 

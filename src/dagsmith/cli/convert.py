@@ -7,6 +7,7 @@ import dagsmith
 from dagsmith.cli.terminal import native_warnings_hidden, say_notes
 from dagsmith.formats.text import printable
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.formats.versioned_json import spell_fields
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,8 +25,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-
     outputs = options.targets + options.output
     if not outputs:
         raise InputError("name a file to write, as in: dagsmith convert asia.bif asia.net")

@@ -7,6 +7,7 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes
+lazy from dagsmith.formats.versioned_json import spell_fields
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,8 +16,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-
     description = dagsmith.describe(options.input, **shared.keywords(options))
     say_notes(description.notes)
     print(spell_fields(asdict(description)) if options.json else description)

@@ -9,6 +9,9 @@ from dagsmith.cli import consensus
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import exit_code, say_notes, working
+lazy from dagsmith.formats import networks_json
+lazy from dagsmith.formats.output import check_output, write_networks
+lazy from dagsmith.views import averages
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,10 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats import networks_json
-    from dagsmith.formats.output import check_output, write_networks
-    from dagsmith.views import averages
-
     for path in options.output:
         check_output(path, {".json": None}, shared.input_files(options))
     consensus.check(options)

@@ -6,6 +6,8 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver
+lazy from dagsmith.formats.networks import network_json
+lazy from dagsmith.views.answers import summarise_network
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,9 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.networks import network_json
-    from dagsmith.views.answers import summarise_network
-
     shared.check_outputs(options, dagsmith.Network)
     network = dagsmith.fit(options.graph, options.input, **shared.keywords(options))
     deliver(network, options, lambda each: network_json.spell(each).rstrip(), summarise_network)

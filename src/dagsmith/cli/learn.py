@@ -10,6 +10,8 @@ from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import format_suffix
+lazy from dagsmith.formats import graph_json
+lazy from dagsmith.views.summary import spell_progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,9 +50,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats import graph_json
-    from dagsmith.views.summary import spell_progress
-
     shared.check_outputs(options, dagsmith.Result)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
     keywords["checkpoint"] += [each for each in options.output if _can_be_rewritten(each)]

@@ -5,6 +5,7 @@ from typing import Any
 
 from dagsmith.cli.settings import FLAGS
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.api import output
 
 _FOR_THE_SHELL = {
     "run",
@@ -74,8 +75,6 @@ def add_output(parser: ArgumentParser, formats: str) -> None:
 
 
 def check_outputs(options: Namespace, kind: type) -> None:
-    from dagsmith.api import output
-
     output.check_outputs(options.output, kind, input_files(options))
 
 

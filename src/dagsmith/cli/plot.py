@@ -7,6 +7,7 @@ from dagsmith.cli import options as shared
 from dagsmith.cli.terminal import native_warnings_hidden, say_notes, working
 from dagsmith.formats.text import printable
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.formats.versioned_json import spell_fields
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-
     if not options.output:
         raise InputError("name a file to write, as in: dagsmith plot network.json -o network.svg")
     with working("drawing"):

@@ -7,6 +7,9 @@ from dagsmith.cli import consensus
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
+lazy from dagsmith.formats.networks_json import consensus_fields, probability_fields
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.averages import summarise_probabilities
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,10 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.networks_json import consensus_fields, probability_fields
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.averages import summarise_probabilities
-
     consensus.check(options)
     with working("summing over all networks"):
         found = dagsmith.arc_posteriors(options.input, **shared.keywords(options))

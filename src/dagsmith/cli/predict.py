@@ -4,6 +4,8 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+lazy import polars as pl
+
 import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli import rows
@@ -26,8 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    import polars as pl
-
     shared.check_outputs(options, dagsmith.Table)
     network, keywords = dagsmith.read_network(options.network), shared.keywords(options)
     target, has_likelihood = keywords.pop("target"), keywords.pop("log_likelihood")

@@ -7,6 +7,8 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.terminal import say_notes, working
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.answers import summarise_answer, summarise_explanation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,9 +36,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.answers import summarise_answer, summarise_explanation
-
     network, keywords = dagsmith.read_network(options.network), shared.keywords(options)
     fields: dict[str, Any]
     if keywords.pop("explain", False):

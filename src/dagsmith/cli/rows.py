@@ -5,9 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import Any
 
+lazy import polars as pl
+
 import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.formats.text import printable
+lazy from dagsmith.formats.tables import spell_delimited
+lazy from dagsmith.formats.versioned_json import spell_fields
 
 
 def add_output(parser: ArgumentParser) -> None:
@@ -16,11 +20,6 @@ def add_output(parser: ArgumentParser) -> None:
 
 def deliver_rows(frame: Any, options: Namespace, fields: Mapping[str, Any]) -> None:
     """The JSON has the `fields`, and the rows by column unless they went to a file."""
-    import polars as pl
-
-    from dagsmith.formats.tables import spell_delimited
-    from dagsmith.formats.versioned_json import spell_fields
-
     for path in options.output:
         dagsmith.write(frame, path)
     if options.json:

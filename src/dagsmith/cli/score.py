@@ -7,6 +7,8 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.summary import summarise_score
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.summary import summarise_score
-
     with working("scoring"):
         scored = dagsmith.score(options.input, options.graph, **shared.keywords(options))
     say_notes(scored.notes)

@@ -5,6 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.search.registry import resolve_algorithm
 
 # By field: the flag, an algorithm that has the field, and how the flag is read.
 FLAGS: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -50,8 +51,6 @@ def add_algorithm(parser: ArgumentParser, default: str) -> None:
 
 
 def chosen_algorithm(options: Namespace) -> Any:
-    from dagsmith.search.registry import resolve_algorithm
-
     settings: Any = resolve_algorithm(options.algorithm)
     for field, (flag, example, _) in FLAGS.items():
         if field in options:

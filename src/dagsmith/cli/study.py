@@ -6,6 +6,8 @@ from typing import Any
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say, working
+lazy from dagsmith import studies
+lazy from dagsmith.formats.versioned_json import spell_fields
 
 _CAP: dict[str, Any] = {
     "type": float,
@@ -85,9 +87,6 @@ def _add_climate(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith import studies
-    from dagsmith.formats.versioned_json import spell_fields
-
     keywords = shared.keywords(options)
     study = getattr(studies, keywords.pop("study").replace("-", "_"))
     try:

@@ -6,12 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+
+lazy from rich.console import Console
+lazy from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 import dagsmith
 from dagsmith.formats.text import printable
-
-Item = TypeVar("Item")
+lazy from dagsmith.runtime.clock import on_compiling
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -27,7 +28,7 @@ def say_notes(notes: Iterable[str]) -> None:
         say(f"note: {note}")
 
 
-def deliver(
+def deliver[Item](
     item: Item, options: Namespace, as_json: Callable[[Item], str], in_words: Callable[[Item], str]
 ) -> None:
     """Say an item's notes, write it to the outputs and print it."""
@@ -64,8 +65,6 @@ def working(activity: str) -> Iterator[Callable[[str], None]]:
 
     Yields a function that replaces the words of that line.
     """
-    from dagsmith.runtime.clock import on_compiling
-
     announce = functools.cache(lambda: say("compiling, first run only"))
     with on_compiling(announce), _live_line(activity) as show:
         yield show
@@ -76,9 +75,6 @@ def _live_line(activity: str) -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield lambda _: None
         return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as line:

@@ -7,6 +7,8 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.figures import summarise_verdict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +24,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.figures import summarise_verdict
-
     with working("testing"):
         verdict = dagsmith.independence_test(options.input, **shared.keywords(options))
     say_notes(verdict.notes)

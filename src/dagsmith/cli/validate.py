@@ -7,6 +7,8 @@ import dagsmith
 from dagsmith.cli import options as shared
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
+lazy from dagsmith.formats.versioned_json import spell_fields
+lazy from dagsmith.views.trust import summarise_validation
 
 _LISTS = {
     "--algorithm": ("NAME", "as for learn (default: anneal); each is paired with each score"),
@@ -31,9 +33,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from dagsmith.formats.versioned_json import spell_fields
-    from dagsmith.views.trust import summarise_validation
-
     with working("reading") as show:
         found = dagsmith.validate(
             options.input,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy import narwhals
 
 from dagsmith.data.cells import Labels, Numbers, Sheet
 from dagsmith.data.header import column_names
@@ -56,6 +57,4 @@ def _native_column(source: Any, place: int) -> pl.Series:
         return pl.read_parquet(io.BytesIO(read_bytes(source)), columns=[place]).to_series()
     if isinstance(source, Mapping):
         return pl.Series([*source.values()][place])
-    import narwhals
-
     return narwhals.from_native(source, eager_only=True)[:, place].to_polars()

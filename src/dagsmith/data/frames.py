@@ -11,6 +11,7 @@ from dagsmith.data.arrays import cells_of_array, cells_of_objects
 from dagsmith.data.cells import Cells, Sheet, code_type, labels_of_codes
 from dagsmith.data.limits import check_shape
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.data.series import cells_of_series
 
 
 def read_frame(source: Any) -> Sheet:
@@ -63,8 +64,6 @@ def _cells(series: nw.Series[Any]) -> Cells:
         return _categories(series)
     if series.dtype in (nw.Object, nw.Unknown):
         return cells_of_objects(series.to_list())
-    from dagsmith.data.series import cells_of_series
-
     try:
         return cells_of_series(series.to_polars())
     except ImportError:

@@ -44,7 +44,7 @@ def header_notes(sheet: Sheet) -> list[str]:
     if sheet.names is None:
         plausible = sheet.rows > 20 and all(map(_starts_with_name, sheet.columns))
         return [_LOOKS_LIKE_NAMES] if plausible else []
-    fitting = sum(map(_could_be_cell, sheet.names, sheet.columns))
+    fitting = sum(map(_could_be_cell, sheet.names, sheet.columns, strict=True))
     return [_LOOKS_LIKE_DATA] if fitting > len(sheet.names) / 2 else []
 
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dagsmith.data.table import Table
 from dagsmith.runtime.errors import InputError
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +26,13 @@ class Matrix:
     has_holes: bool = False
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def derived(self, derive: Callable[["Matrix"], Value]) -> Value:
+    def derived[Value](self, derive: Callable[[Matrix], Value]) -> Value:
         """What a function makes of the matrix, made once for all the scores and tests on it."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return self._derived[derive]
 
-    def available(self, columns: Sequence[int]) -> "Matrix":
+    def available(self, columns: Sequence[int]) -> Matrix:
         """These columns, in the rows where none of them is missing."""
         values, arities = self.values[columns], self.arities[columns]
         is_known = np.where(arities[:, None] > 0, values >= 0, values == values).all(axis=0)

@@ -15,6 +15,10 @@ from dagsmith.data.table import Table
 from dagsmith.data.variable import Variable
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import FilePath, format_suffix, opened
+lazy from dagsmith.data.delimited import read_delimited
+lazy from dagsmith.data.frames import read_frame, read_mapping
+lazy from dagsmith.data.parquet import read_parquet
+lazy from dagsmith.data.workbook import read_workbook
 
 _PARQUET = (".parquet", ".pq", ".parq")
 # Zip archives (.xlsx, .xlsm, .xlsb, .ods) and compound files (.xls).
@@ -130,8 +134,6 @@ def read_sheet(
         return _sheet_of(source)
     if isinstance(source, np.ndarray):
         return read_array(source)
-    from dagsmith.data.frames import read_frame, read_mapping
-
     return read_mapping(source) if isinstance(source, Mapping) else read_frame(source)
 
 
@@ -147,17 +149,11 @@ def _read_file(
         start, suffix = file.read(5), format_suffix(path)
         file.seek(0)
         if start.startswith(_WORKBOOK_MAGIC):
-            from dagsmith.data.workbook import read_workbook
-
             return read_workbook(file.read(), header, keep_text, sheet)
         _refuse_sheet(sheet)
         # The fifth byte opens the first page. Without it, PAR1 could be the name of a column.
         if suffix in _PARQUET or start == b"PAR1\x15":
-            from dagsmith.data.parquet import read_parquet
-
             return read_parquet(file.read())
-        from dagsmith.data.delimited import read_delimited
-
         return read_delimited(file, header, keep_text, marks, is_dat=suffix == ".dat")
 
 

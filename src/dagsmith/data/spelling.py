@@ -35,7 +35,7 @@ def merge_case(
     if words:
         counts = Counter[str]()
         for text, count in zip(texts, np.bincount(codes, minlength=len(texts)), strict=True):
-            counts[text] += count
+            counts[text] += int(count)
         states |= {text: max(group, key=counts.__getitem__) for group in words for text in group}
     return states, remarks
 

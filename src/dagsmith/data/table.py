@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from dagsmith.data.bins import Bins
 from dagsmith.graph.graph import Graph
@@ -41,7 +42,7 @@ class Column:
     def mean(self) -> float:
         return float((np.nanmean if self.missing else np.mean)(self.values))
 
-    def with_values(self, values: NDArray[Any]) -> "Column":
+    def with_values(self, values: NDArray[Any]) -> Column:
         column = replace(self, values=values)
         return replace(column, missing=int(np.count_nonzero(column.is_missing)))
 
@@ -76,7 +77,7 @@ class Table:
             flags |= column.is_missing if column.missing else False
         return flags
 
-    def complete_rows(self) -> "Table":
+    def complete_rows(self) -> Table:
         if not self.missing:
             return self
         kept = np.flatnonzero(~self.is_incomplete)
@@ -100,7 +101,6 @@ class Table:
 
     def to_polars(self) -> Any:
         """The variables as a frame, with states as an Enum."""
-        import polars as pl
 
         def series(column: Column) -> pl.Series:
             if not column.states:
@@ -123,12 +123,12 @@ class Table:
         }
         return pandas.DataFrame(columns)
 
-    def in_canonical_order(self) -> "Table":
+    def in_canonical_order(self) -> Table:
         """Sorted, so that random choices of rows do not depend on the order of the source."""
         by_name = sorted(self.variables, key=lambda column: column.name)
         return self.take(np.lexsort([each.values for each in by_name])) if by_name else self
 
-    def take(self, rows: NDArray[Any]) -> "Table":
+    def take(self, rows: NDArray[Any]) -> Table:
         """The rows of these numbers. Every column keeps its kind and states."""
         columns = (
             each if each.kind == "ignored" else each.with_values(each.values.take(rows))

@@ -24,7 +24,7 @@ def pieces(networks: Networks, more: Mapping[str, Any]) -> Iterator[str]:
     spelt = cache(lambda node, row: json.dumps(networks.family_arcs(node, row))[1:-1])
     for block in networks.blocks():
         lines = (
-            f'    {{"arcs": [{", ".join(filter(None, map(spelt, numbers, row)))}], '
+            f'    {{"arcs": [{", ".join(filter(None, map(spelt, numbers, row, strict=True)))}], '
             f'"score": {score}, "weight": {weight}, "members": {members}}}'
             for row, score, weight, members in zip(*(each.tolist() for each in block), strict=True)
         )

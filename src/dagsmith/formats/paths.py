@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
 
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import FilePath, format_suffix
 
-Format = TypeVar("Format")
 
-
-def choose_format(path: FilePath, formats: Mapping[str, Format], purpose: str) -> Format:
+def choose_format[Format](path: FilePath, formats: Mapping[str, Format], purpose: str) -> Format:
     suffix = format_suffix(path)
     if suffix not in formats:
         raise InputError(f"{path}: to {purpose}, use one of the extensions {', '.join(formats)}")

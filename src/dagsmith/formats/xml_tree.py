@@ -19,17 +19,17 @@ class Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
+    children: list[Element] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return "".join(self.pieces).strip()
 
-    def all(self, *tags: str) -> list["Element"]:
+    def all(self, *tags: str) -> list[Element]:
         return [child for child in self.children if child.tag in tags]
 
-    def one(self, tag: str) -> "Element":
+    def one(self, tag: str) -> Element:
         found = self.all(tag)
         if len(found) != 1:
             raise InputError(f"<{self.tag}> needs one <{tag}>, and has {len(found)}")
@@ -40,7 +40,7 @@ class Element:
             raise InputError(f"<{self.tag}> needs the attribute {name!r}")
         return self.attributes[name]
 
-    def descendants(self) -> Iterator["Element"]:
+    def descendants(self) -> Iterator[Element]:
         for child in self.children:
             yield child
             yield from child.descendants()

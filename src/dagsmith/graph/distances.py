@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+lazy import gadjid
 
 from dagsmith.graph.equivalence import cpdag
 from dagsmith.graph.extension import consistent_extension
@@ -76,8 +77,6 @@ def _share(part: int, whole: int) -> float | None:
 
 def _intervention_distance(learnt: Graph, truth: Graph) -> int | None:
     """Between DAGs, so each partly directed graph stands for one of its extensions."""
-    import gadjid
-
     names = sorted({*learnt.nodes, *truth.nodes})
     if not 2 <= len(names) <= MOST_NODES_FOR_SID:
         return 0 if len(names) < 2 else None

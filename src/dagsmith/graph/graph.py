@@ -11,6 +11,7 @@ from typing import Any
 from dagsmith.graph.pairs import Name, Pair, as_name, as_pairs, spell_path
 from dagsmith.runtime.errors import InputError, unknown_name
 from dagsmith.runtime.extras import optional_module
+lazy from dagsmith.views.pictures.picture import spell_svg
 
 _RESERVED_IN_MODEL_STRINGS = re.compile(r"[\[\]|:\x00-\x1f\x7f]|%(?=[0-9A-Fa-f]{2})")
 
@@ -114,8 +115,6 @@ class Graph:
         self, undetermined: Collection[Pair] = (), weights: Mapping[Pair, float] | None = None
     ) -> str:
         """A drawing, with the arcs between `undetermined` pairs dashed, and any `weights` shown."""
-        from dagsmith.views.pictures.picture import spell_svg
-
         return spell_svg(self, undetermined, weights)
 
     def _repr_svg_(self) -> str:

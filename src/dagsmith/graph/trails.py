@@ -1,13 +1,11 @@
 """Walks through a directed graph that return the arcs they took. The graph may have cycles."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable
-from typing import TypeVar
 
-Node = TypeVar("Node", bound=Hashable)
-Neighbours = Callable[[Node], Iterable[Node]]
+type Neighbours[Node] = Callable[[Node], Iterable[Node]]
 
 
-def reach(onward: Neighbours[Node], sources: Iterable[Node]) -> dict[Node, Node]:
+def reach[Node: Hashable](onward: Neighbours[Node], sources: Iterable[Node]) -> dict[Node, Node]:
     """Each node that can be reached, nearest first, with the one before it. A source has itself."""
     before = {source: source for source in sources}
     waiting = list(before)
@@ -19,7 +17,7 @@ def reach(onward: Neighbours[Node], sources: Iterable[Node]) -> dict[Node, Node]
     return before
 
 
-def steps_to(before: dict[Node, Node], node: Node) -> list[tuple[Node, Node]]:
+def steps_to[Node: Hashable](before: dict[Node, Node], node: Node) -> list[tuple[Node, Node]]:
     """The steps by which `reach` came to the node."""
     steps = []
     while before[node] != node:
@@ -28,7 +26,7 @@ def steps_to(before: dict[Node, Node], node: Node) -> list[tuple[Node, Node]]:
     return steps[::-1]
 
 
-def open_trail(
+def open_trail[Node: Hashable](
     parents: Neighbours[Node],
     children: Neighbours[Node],
     x: Iterable[Node],

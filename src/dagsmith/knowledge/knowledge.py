@@ -50,7 +50,7 @@ class Knowledge(Stated):
     def __repr__(self) -> str:
         return f"Knowledge({', '.join(f'{kind}={getattr(self, kind)!r}' for kind in self.kinds)})"
 
-    def __and__(self, other: "Knowledge") -> "Knowledge":
+    def __and__(self, other: Knowledge) -> Knowledge:
         if self.tiers and other.tiers and self.tiers != other.tiers:
             raise InputError("tiers are stated twice, and differently; give them in one place")
         both: Any = {

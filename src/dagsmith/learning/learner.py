@@ -18,6 +18,8 @@ from dagsmith.runtime.errors import InputError, check_count, unknown_name
 from dagsmith.runtime.run import Run, StoppedError
 from dagsmith.search.problem import EVERY_KIND, Algorithm, traits_of
 from dagsmith.search.registry import resolve_algorithm
+lazy from dagsmith.learning.islands import Islands, Voyage
+lazy from dagsmith.learning.structural_em import structural_em, without_proof
 
 WAYS_WITH_HOLES = ("em", "available", "drop")
 _QUICK = ("hc", "tabu", "chow-liu")
@@ -83,8 +85,6 @@ class Learner:
     def _search(self, objective: Objective, run: Run, start: Graph | None, watch: Watch) -> Result:
         algorithm: Any = self.algorithm
         if self.islands:
-            from dagsmith.learning.islands import Islands, Voyage
-
             voyage = Voyage(objective, algorithm, self.knowledge, start, self.seed)
             algorithm = Islands(voyage, self.islands)
         return find_network(
@@ -92,8 +92,6 @@ class Learner:
         )
 
     def _fill_and_search(self, table: Table, run: Run, start: Graph | None, watch: Watch) -> Result:
-        from dagsmith.learning.structural_em import structural_em, without_proof
-
         table.check_names(self.knowledge.names)
         rules = self.knowledge.rules(sorted(column.name for column in table.variables))
         chosen = quick = self.algorithm

@@ -129,5 +129,5 @@ class Networks(Sequence[Listed]):
     def _spell(self, block: Block) -> Iterator[Listed]:
         arcs_of, numbers = cache(self.family_arcs), range(len(self.names))
         for row, *figures in zip(*(column.tolist() for column in block), strict=True):
-            arcs = tuple(chain.from_iterable(map(arcs_of, numbers, row)))
+            arcs = tuple(chain.from_iterable(map(arcs_of, numbers, row, strict=True)))
             yield Listed._make((arcs, *figures, self.nodes))

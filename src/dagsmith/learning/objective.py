@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from types import MappingProxyType
 
 import numpy as np
 
@@ -47,7 +46,7 @@ class Objective(ABC):
     max_parents: int | None = None
     ignored: frozenset[str] = frozenset()  # Columns that are no variables.
     constants: frozenset[str] = frozenset()
-    bins: Mapping[str, Bins] = MappingProxyType({})
+    bins: Mapping[str, Bins] = frozendict()
 
     @abstractmethod
     def source(self, rules: ParentRules) -> Criterion | ScoreTable:

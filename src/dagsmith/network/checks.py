@@ -72,7 +72,7 @@ def _checked_regression(node: GaussianNode, arities: list[int]) -> GaussianNode:
 def _shaped(name: str, given: object, rows: int, width: int) -> np.ndarray:
     try:
         numbers = np.array(given, np.float64, order="C")
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(f"the parameters of {name!r} are not a table of numbers") from None
     if numbers.size != rows * width or (numbers.ndim > 1 and numbers.shape[-1] != width):
         raise InputError(

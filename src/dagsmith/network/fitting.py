@@ -11,6 +11,8 @@ from dagsmith.network.families import families_of
 from dagsmith.network.model import Model
 from dagsmith.network.network import Network
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.graph.extension import consistent_extension
+lazy from dagsmith.network.em import maximise_expectation
 
 _MOST_NODES_NOTED = 8
 _USUAL = Estimator()
@@ -35,8 +37,6 @@ def fit_network(table: Table, graph: Graph, estimator: Estimator = _USUAL) -> Ne
             "v-structure; other choices fit equally well, but differ under interventions"
         )
     if has_holes:
-        from dagsmith.network.em import maximise_expectation
-
         estimates, note = maximise_expectation(table, families, estimates, estimator)
         notes.append(note)
     network = Network(each.node for each in estimates)
@@ -47,8 +47,6 @@ def fit_network(table: Table, graph: Graph, estimator: Estimator = _USUAL) -> Ne
 def _directed(graph: Graph) -> Graph:
     if not graph.edges:
         return graph  # Without loading Numba.
-    from dagsmith.graph.extension import consistent_extension
-
     return consistent_extension(graph)
 
 

@@ -10,6 +10,9 @@ from dagsmith.network.exact.layout import lay_out
 from dagsmith.network.model import Model
 from dagsmith.network.sampling import Draws, draw_rows
 from dagsmith.runtime.errors import InputError
+lazy from dagsmith.network.exact.job import DRAW
+lazy from dagsmith.network.exact.solver import solve
+lazy from dagsmith.network.querying import TOO_LARGE
 
 _CELLS_A_BLOCK = 2**19
 
@@ -18,10 +21,6 @@ def generate(model: Model, evidence: Evidence, rows: int, seed: int) -> Draws:
     generator = np.random.default_rng(seed)
     if not evidence.given:
         return draw_rows(model, rows, generator, {}, evidence.forced)[0]
-    from dagsmith.network.exact.job import DRAW
-    from dagsmith.network.exact.solver import solve
-    from dagsmith.network.querying import TOO_LARGE
-
     # The ancestors of the evidence are drawn from their exact posterior, and the rest from them.
     layout, held, parts = lay_out(model), evidence.forced_places, []
     for count in (1, *np.diff([*range(1, rows, _CELLS_A_BLOCK // len(model.nodes) + 1), rows])):

@@ -1,11 +1,11 @@
 """A fitted network, and the questions that it answers.
 
-Each method imports its own machinery, so that reading or fitting a network never loads Numba.
+The machinery is imported lazily, so that reading or fitting a network never loads Numba.
 """
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from dagsmith.data.conform import Conformed
 from dagsmith.data.limits import check_shape
@@ -18,9 +18,9 @@ from dagsmith.network.exact.layout import Layout, lay_out
 from dagsmith.network.model import Model
 from dagsmith.runtime.arrays import Floats
 from dagsmith.runtime.errors import InputError, check_count, unknown_name
-
-if TYPE_CHECKING:
-    from dagsmith.network.predicting import Prediction
+lazy from dagsmith.network.generating import generate
+lazy from dagsmith.network.predicting import Prediction, infer_rows, predict
+lazy from dagsmith.network.querying import METHODS, Question
 
 
 class Network(Model):
@@ -47,8 +47,6 @@ class Network(Model):
             method: "exact", "sampling", or "auto" to sample only if exact inference is too large.
             samples, seed: For sampling.
         """
-        from dagsmith.network.querying import METHODS, Question
-
         if method not in METHODS:
             raise unknown_name("method", method, METHODS)
         check_count("the number of samples", samples, least=1)
@@ -65,21 +63,15 @@ class Network(Model):
 
     def explain(self, given: Findings = None, do: Findings = None) -> Explanation:
         """The most probable explanation: the likeliest state of all that is not observed."""
-        from dagsmith.network.querying import Question
-
         return Question(self.layout, Evidence.read(self, given, do), ()).explanation()
 
-    def predict(self, data: Any, target: Name, **reading: Any) -> "Prediction":
+    def predict(self, data: Any, target: Name, **reading: Any) -> Prediction:
         """The target's posterior in each row of a table, given all the row's other cells."""
-        from dagsmith.network.predicting import predict
-
         name = self.graph.checked(as_name(target))
         return predict(self, self.layout, self.conform(data, **reading), name)
 
     def log_likelihood(self, data: Any, **reading: Any) -> Floats:
         """The natural log of each row's probability or density, with missing cells summed out."""
-        from dagsmith.network.predicting import infer_rows
-
         table = self.conform(data, **reading)
         if table.strays:
             raise InputError("\n".join(table.strays))
@@ -89,8 +81,6 @@ class Network(Model):
         self, rows: int, given: Findings = None, do: Findings = None, seed: int = 0
     ) -> Table:
         """Independent rows from the network, or from its posterior if anything is `given`."""
-        from dagsmith.network.generating import generate
-
         check_count("the number of rows", rows, least=1)
         check_count("the seed", seed)
         check_shape(rows, len(self.nodes))

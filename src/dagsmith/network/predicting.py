@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from dagsmith.data.conform import Conformed
 from dagsmith.data.wording import counted, listed, quoted
@@ -30,8 +31,6 @@ class Prediction:
     notes: tuple[str, ...] = ()
 
     def to_polars(self) -> Any:
-        import polars as pl
-
         is_labels = self.values.dtype == object
         values = pl.Series(self.values.tolist(), dtype=pl.String) if is_labels else self.values
         columns: dict[str, Any] = {self.target: values}

@@ -11,6 +11,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
+lazy from charset_normalizer import from_bytes
+
 from dagsmith.runtime.errors import InputError
 
 FilePath = str | os.PathLike[str]
@@ -83,8 +85,6 @@ def as_utf8(raw: bytes) -> bytes:
 
 def decode(raw: bytes) -> str:
     """The text in `raw`, which may be UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
-
     # Tables are not prose: judged by how natural a longer sample looks, some valid UTF-8 is
     # taken for Windows-1252, and text dense in symbols is rejected.
     encodings = ["utf_8", "utf_16", "cp1252"]

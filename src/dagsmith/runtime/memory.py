@@ -5,6 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+lazy import psutil
+
 from dagsmith.runtime.errors import InputError, check_amount
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40, "": 2**20}
@@ -32,8 +34,6 @@ def parse_size(size: float | str) -> float:
 
 def allowance(limit: float | None) -> float:
     """The bytes still to be had under a limit on the whole process; else half of those free."""
-    import psutil
-
     used, free = psutil.Process().memory_info(), float(psutil.virtual_memory().available)
     for most, current in _CONTROL_FILES:
         with suppress(OSError, ValueError):

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -15,10 +14,6 @@ from dagsmith.runtime.clock import Clock
 from dagsmith.runtime.errors import InputError, check_amount, check_count
 from dagsmith.runtime.memory import LEAST_ALLOWANCE, allowance, parse_size
 from dagsmith.runtime.workers import Status, Stop, Threads, Workers, as_finished
-
-Item = TypeVar("Item")
-Shared = TypeVar("Shared")
-Value = TypeVar("Value")
 
 _POLL_SECONDS = 0.01
 _LEAST_SECONDS = 0.05
@@ -75,7 +70,7 @@ class Run:
             self.status = status
             self.stop_flag[0] = 1
 
-    def part(self, share: float) -> "Run":
+    def part(self, share: float) -> Run:
         """A run for one stage of this work, which ends when a share of the time limit is spent."""
         left = self.time_limit and max(share * self.time_limit - self.clock.seconds, _LEAST_SECONDS)
         stage = Run(left, self.threads, outer=self._outer, cluster=self.cluster)
@@ -92,11 +87,13 @@ class Run:
         if self.stopped:
             raise StoppedError
 
-    def map(self, task: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
+    def map[Item, Value](self, task: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
         """Apply `task` to the items across the threads. Results keep the order of the items."""
         return list(self.stream(task, items))
 
-    def stream(self, task: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+    def stream[Item, Value](
+        self, task: Callable[[Item], Value], items: Iterable[Item]
+    ) -> Iterator[Value]:
         """As `map`, but each result is given soon after those before it are ready."""
         self.check()
         # Threads draw from one iterator: a future per item would cost more than many tasks do.
@@ -118,8 +115,8 @@ class Run:
             helper.result()
         yield from (results[place] for place in sorted(results))
 
-    def spread(
-        self, task: Callable[[Shared, Item, "Run"], Value], shared: Shared, items: Iterable[Item]
+    def spread[Shared, Item, Value](
+        self, task: Callable[[Shared, Item, Run], Value], shared: Shared, items: Iterable[Item]
     ) -> Iterator[tuple[Item, Value]]:
         """Whole jobs, on the cluster if there is one, in the order that they finish.
 
@@ -150,18 +147,18 @@ class Run:
         tick()
 
 
-def _attempt(
+def _attempt[Shared, Item, Value](
     task: Callable[[Shared, Item, Run], Value], shared: Shared, item: Item, outer: Stop
 ) -> tuple[Item, Value] | None:
     try:
         return None if outer.stopped else (item, task(shared, item, Run(threads=1, outer=outer)))
-    except (InputError, KeyboardInterrupt, StoppedError):
+    except InputError, KeyboardInterrupt, StoppedError:
         if outer.stopped:
             return None
         raise
 
 
-class PerThread(Generic[Value]):
+class PerThread[Value]:
     """A scratch value that each thread makes for itself on first use."""
 
     def __init__(self, make: Callable[[], Value]) -> None:

@@ -1,14 +1,11 @@
 """Work as a generator of steps, each of which yields its cost in rough nanoseconds."""
 
 from collections.abc import Callable, Generator, Iterator
-from typing import TypeVar
-
-Value = TypeVar("Value")
 
 SECOND = 1e9
 
 
-def outcome(
+def outcome[Value](
     steps: Generator[float, None, Value], pace: Callable[[Iterator[float]], Iterator[float]] = iter
 ) -> tuple[Value | None, float]:
     """What the steps return, unless `pace` cuts them short, and the work that they took."""

@@ -35,7 +35,7 @@ def new_tiles(rows: PackedRows) -> Tiles:
         columns=np.zeros((most, LANES), np.int32),
         width=np.zeros(most, np.int64),
         start=np.zeros(most, np.int64),
-        bits=aligned_words(planes * len(rows.occupied) * LANES),
+        bits=aligned_words(int(planes) * len(rows.occupied) * LANES),
     )
 
 

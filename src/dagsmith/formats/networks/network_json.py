@@ -71,7 +71,7 @@ def _node(name: str, fields: Fields) -> Node:
 def _rows(fields: Fields, key: str) -> Floats:
     try:
         return np.array(field(fields, key, list), np.float64, ndmin=2)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(
             f"expected rows of numbers, of one length, under the key {key!r}"
         ) from None

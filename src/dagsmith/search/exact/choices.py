@@ -43,7 +43,7 @@ class Choices(NamedTuple):
         """[column, node]: whether the node is a parent."""
         return unpack(self.parents[:, columns].T, self.size)
 
-    def take(self, columns: Longs | Ints) -> "Choices":
+    def take(self, columns: Longs | Ints) -> Choices:
         """Some real columns, in ascending order, with their numbers here as their origin."""
         taken = (self.owner[columns], self.cost[columns], self.parents[:, columns])
         return _lay_out(self.size, *taken, columns)

@@ -20,6 +20,7 @@ from dagsmith.search.many.bounds import build_bounds
 from dagsmith.search.many.harvest import Harvest
 from dagsmith.search.many.sinks import STEPS, new_peeling, peel, restart
 from dagsmith.search.problem import Parents, order_of
+lazy from dagsmith.search.exact.ilp.programme import Programme
 
 _CELLS_A_BATCH = 2**19
 _FREE_REJECTIONS, _REJECTIONS_A_NETWORK = 30_000, 50
@@ -92,8 +93,6 @@ class Collector:
         return is_over
 
     def _solve(self, floor: float, ceiling: float) -> None:
-        from dagsmith.search.exact.ilp.programme import Programme
-
         table, run = self._harvest.table, self._run
         choices = choices_of(table, np.arange(len(table)), [_costs(each) for each in table])
         part = _Window(choices, self._harvest, floor, ceiling)

@@ -48,7 +48,7 @@ class Harvest:
         return self._costs[0]
 
     def parents(self, row: Ints) -> Parents:
-        return tuple(map(Families.members, self.table, row.tolist()))
+        return tuple(map(Families.members, self.table, row.tolist(), strict=True))
 
     def add(self, rows: Ints, costs: Floats) -> None:
         self._rows.append(rows.copy())

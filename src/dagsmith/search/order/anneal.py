@@ -83,11 +83,11 @@ class Anneal:
             # The first chain always works on the champion.
             before = space.price([champion, *found[1:]])
             champion, idle_rounds[0] = before[0], 0
-            chains = list(map(_Chain, before, idle_rounds))
+            chains = list(map(_Chain, before, idle_rounds, strict=True))
             if sweeps == _MOST_SWEEPS and len(chains) < _MOST_CHAINS:
                 chains += [_Chain(champion, _PATIENCE)] * 2
             found = space.improve(functools.partial(self._cycle, ruggedness, round(sweeps)), chains)
-            idle_rounds = list(map(_idle_rounds, chains, found))
+            idle_rounds = list(map(_idle_rounds, chains, found, strict=True))
             sweeps = min(sweeps * _GROWTH, _MOST_SWEEPS)
 
     def _cycle(self, ruggedness: float, sweeps: int, walker: Walker, chain: _Chain) -> Ranked:

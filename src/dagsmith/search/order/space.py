@@ -1,7 +1,6 @@
 """What the order searches share: the table, its growth, the threads and the budget of work."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +19,6 @@ from dagsmith.search.order.index import build_index
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
 from dagsmith.search.problem import Incumbent, Parents, Problem
-
-Job = TypeVar("Job")
 
 # Work is counted in nominal nanoseconds, from the size of the problem and never from a clock.
 _JOB_COST = 100_000
@@ -83,7 +80,9 @@ class OrderSpace:
             orders[0] = np.array(self._problem.start_order(), np.int32)
         return orders
 
-    def improve(self, task: Callable[[Walker, Job], Ranked], jobs: Sequence[Job]) -> list[Ranked]:
+    def improve[Job](
+        self, task: Callable[[Walker, Job], Ranked], jobs: Sequence[Job]
+    ) -> list[Ranked]:
         """Do the jobs across the threads, and offer what they find to the incumbent.
 
         Each job has a walker with its own seed, so that threads cannot change the outcome.

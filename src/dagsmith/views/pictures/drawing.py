@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
+lazy import pygraphviz
+
 from dagsmith.formats.text import printable
 from dagsmith.views.pictures import dot
 from dagsmith.views.pictures.colours import MUTED
@@ -21,8 +23,6 @@ _TITLE = re.compile(r"<title>(.*?)</title>")
 
 def draw(scene: Scene, image_format: str, has_keys: bool = True) -> bytes:
     """In an SVG, node i has the id `ni`, and an arc from it to node j has `ni-nj`."""
-    import pygraphviz
-
     if scene.placement is None and len(scene.links) > _MOST_LAYERED_ARCS:
         scene = replace(scene, placement=arrange_by_springs(scene))
     # Graphviz copies identifiers into SVG with too little escaping, so names go in labels only.

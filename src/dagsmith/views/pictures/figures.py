@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
+
 from dagsmith.views.pictures.colours import FAINT, INK, MUTED
 
 # Without dates and random identifiers, the same result gives the same file.
@@ -30,9 +33,6 @@ _STYLE: Any = {
 @contextmanager
 def figure_of(width: float, height: float) -> Iterator[Any]:
     """In inches. The style holds only within the context."""
-    import matplotlib
-    from matplotlib.figure import Figure
-
     with matplotlib.rc_context(_STYLE):
         yield Figure(figsize=(width, height), layout="constrained")
 

@@ -50,7 +50,7 @@ def _numbers(what: str, entry: Any, count: int) -> list[float]:
     )
     try:
         numbers = np.asarray(entry, float).reshape(count)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise refusal from None
     if (np.abs(numbers) > _LARGEST).any():
         raise refusal

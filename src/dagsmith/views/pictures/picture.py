@@ -13,6 +13,7 @@ from dagsmith.views.pictures.drawing import draw
 from dagsmith.views.pictures.progress import draw_progress
 from dagsmith.views.pictures.scene import Scene
 from dagsmith.views.pictures.subject import Subject
+lazy from dagsmith.views.report.page import spell_report
 
 _IMAGES = ("svg", "png", "pdf")
 FORMATS = (*_IMAGES, "html", "dot", "gv")
@@ -35,8 +36,6 @@ class Picture:
         if file_format not in self.formats:
             raise unknown_name("format", file_format, self.formats)
         if file_format == "html":
-            from dagsmith.views.report.page import spell_report
-
             return spell_report(self.subject, self.scene).encode()
         if file_format not in _IMAGES:
             return dot.spell(self.scene).encode()

@@ -7,6 +7,7 @@ which leaves specks. A grid with a cell for each box keeps the page small.
 import math
 
 import numpy as np
+lazy import pygraphviz
 
 from dagsmith.runtime.arrays import Floats
 from dagsmith.views.pictures.placing import box_size
@@ -35,8 +36,6 @@ def arrange_by_springs(scene: Scene) -> Placement:
 
 
 def _spring_layout(scene: Scene) -> Floats:
-    import pygraphviz
-
     numbers = {node: number for number, node in enumerate(scene.nodes)}
     skeleton = pygraphviz.AGraph(overlap="true", splines="none")
     skeleton.node_attr["shape"] = "point"

@@ -20,6 +20,8 @@ from dagsmith.search.exact.part import Part
 from dagsmith.search.exact.portfolio import Lister, Portfolio
 from dagsmith.search.exact.quickest import solve_quickest
 from dagsmith.search.problem import EVERY_KIND, Incumbent, Problem
+lazy from dagsmith.search.exact.ilp.programme import Programme
+lazy from dagsmith.search.exact.ilp.solver import new_model
 
 _WORK_A_VARIABLE = 200_000
 
@@ -36,8 +38,6 @@ class Ilp:
     pricing: bool = True
 
     def search(self, problem: Problem, run: Run, best: Incumbent) -> None:
-        from dagsmith.search.exact.ilp.solver import new_model
-
         new_model(self.parameters)  # A wrong parameter is refused before any work.
         self.portfolio(problem.rules, best).search(problem, run, best)
 
@@ -51,8 +51,6 @@ class Ilp:
         return Portfolio(functools.partial(self.solve, best, math.inf), lister=lister)
 
     def solve(self, best: Incumbent, most_work: float, part: Part, run: Run) -> Iterator[float]:
-        from dagsmith.search.exact.ilp.programme import Programme
-
         alive, cuts = part.choices.real, first_basis(part.choices).cuts
         if self.pricing and (root := (yield from solve_root(part, run))) is not None:
             root.drop_loose_rows(LOOSE)

@@ -49,7 +49,7 @@ def new_model(parameters: Mapping[str, bool | float | str]) -> Any:
             raise InputError(f"the solver parameter {name} cannot be set: the proof rests on it")
         try:
             model.setParam(name, _typed(value, known[name]))
-        except (ValueError, TypeError, KeyError, OverflowError):
+        except ValueError, TypeError, KeyError, OverflowError:
             raise InputError(f"the solver parameter {name} cannot be {value!r}") from None
     return model
 

@@ -18,7 +18,7 @@ class Decision(NamedTuple):
     child: int
     is_present: int
 
-    def opposite(self) -> "Decision":
+    def opposite(self) -> Decision:
         return self._replace(is_present=1 - self.is_present)
 
     def rules_out(self, choices: Choices) -> Flags:

@@ -29,7 +29,7 @@ class Cuts(NamedTuple):
     cluster: Longs  # [row, word]
     least: Longs
 
-    def pick(self, rows: slice | Longs | Flags) -> "Cuts":
+    def pick(self, rows: slice | Longs | Flags) -> Cuts:
         return Cuts(self.cluster[rows].copy(), self.least[rows].copy())
 
 
