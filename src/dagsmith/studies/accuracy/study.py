@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dagsmith.data.table import Table
 from dagsmith.formats.networks.files import read_network
 from dagsmith.graph.distances import compare_graphs
 from dagsmith.knowledge.knowledge import Knowledge
@@ -81,8 +82,9 @@ def who_learns_better(
     return publish(folder, spell_report(summary, samples), summary, draw_scatter(summary))
 
 
-def sample_size(network: Network, ratio: float) -> int:
-    return max(round(ratio * network.parameters), _FEWEST_ROWS)
+def draw_sample(network: Network, ratio: float, number: int) -> Table:
+    rows = max(round(ratio * network.parameters), _FEWEST_ROWS)
+    return network.sample(rows, seed=int(np.random.default_rng([number, rows]).integers(2**62)))
 
 
 def _arms(
@@ -99,9 +101,8 @@ def _trial(
     shared: tuple[Mapping[str, Network], Mapping[str, Algorithm]], settings: Settings, run: Run
 ) -> dict[str, object]:
     truth, algorithm = shared[0][settings["network"]], shared[1][settings["algorithm"]]
-    rows, criterion = sample_size(truth, settings["ratio"]), settings["criterion"]
-    seed = int(np.random.default_rng([settings["sample"], rows]).integers(2**62))
-    table, traits = truth.sample(rows, seed=seed), traits_of(algorithm)
+    table = draw_sample(truth, settings["ratio"], settings["sample"])
+    criterion, traits = settings["criterion"], traits_of(algorithm)
     criteria = ScoreOptions()
     if criterion in _MATCHING_TESTS:
         test = _MATCHING_TESTS[criterion] if traits.takes_test else None
@@ -112,7 +113,7 @@ def _trial(
     return {
         "kind": "discrete" if truth.is_discrete else "Gaussian",
         "class": "auto" if algorithm.name == "auto" else traits.family,
-        "rows": rows,
+        "rows": table.rows,
         "arcs": len(result.graph.arcs) + len(result.graph.edges),
         "shd": distance.shd,
         "shd_per_arc": distance.shd_per_arc,
