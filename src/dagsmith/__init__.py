@@ -17,6 +17,7 @@ lazy from dagsmith.api.many import arc_posteriors as arc_posteriors
 lazy from dagsmith.api.many import enumerate_networks as enumerate_networks
 lazy from dagsmith.api.output import write as write
 lazy from dagsmith.api.plot import plot as plot
+lazy from dagsmith.api.precompile import precompile as precompile
 lazy from dagsmith.api.resample import bootstrap as bootstrap
 lazy from dagsmith.api.resample import validate as validate
 lazy from dagsmith.api.score import score as score

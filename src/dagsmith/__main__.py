@@ -2,4 +2,5 @@
 
 from dagsmith.cli.process import launch
 
-launch()
+if __name__ == "__main__":
+    launch()

@@ -74,11 +74,9 @@ def test_the_edge_penalty_is_charged_for_each_parent():
 def test_the_regret_is_near_the_exact_one_and_its_quotient_rises():
     exact = sum(math.comb(50, k) * (k / 50) ** k * (1 - k / 50) ** (50 - k) for k in range(51))
     assert regret(50, 2) == pytest.approx(math.log(exact), abs=0.1)
-    # The ceiling on supersets rests on this.
+    # The ceiling on supersets, which have two configurations or more, rests on this.
     for rows, states in product((2, 10, 1000, 10**6), (2, 3, 50)):
-        steps = [
-            regret(rows, q * states) - regret(rows, q) for q in (1, 2, 3, 4, 9, 99, 10**4, 10**9)
-        ]
+        steps = [regret(rows, q * states) - regret(rows, q) for q in (2, 3, 4, 9, 99, 10**4, 10**9)]
         assert steps == sorted(steps)
 
 

@@ -26,6 +26,15 @@ class Families(NamedTuple):
             row[: len(members)] = sorted(members)
         return cls(np.array([score for score, _ in listed], np.float64), parents)
 
+    def score_of(self, parents: Sequence[int]) -> float:
+        """Minus infinity for a set that is not listed."""
+        rows, width = np.arange(len(self.scores)), self.parents.shape[1]
+        if len(parents) > width:
+            return -np.inf
+        for place, parent in enumerate([*sorted(parents), NO_PARENT][:width]):
+            rows = rows[self.parents[rows, place] == parent]
+        return float(self.scores[rows].max(initial=-np.inf))
+
     def members(self, row: int) -> tuple[int, ...]:
         return tuple(parent for parent in self.parents[row].tolist() if parent != NO_PARENT)
 

@@ -16,6 +16,7 @@ from dagsmith.runtime.errors import InputError
 COMMANDS = (
     "learn", "fit", "query", "predict", "sample", "impute", "bootstrap", "validate", "enumerate",
     "posteriors", "score", "test", "compare", "candidates", "describe", "convert", "study", "plot",
+    "compile",
 )  # fmt: skip
 
 

@@ -15,8 +15,6 @@ _GRACE_SECONDS = 2.0
 def launch() -> NoReturn:
     # Imports make many objects and no garbage, so frequent collections only slow the start.
     gc.set_threshold(500_000)
-    # Where SciPy is installed, Numba spends a tenth of a second loading a BLAS that no kernel uses.
-    sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     _merge_repeated_interrupts()
     code = main()
     gc.freeze()  # Spares the interpreter a last collection over all of Numba.

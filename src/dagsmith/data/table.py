@@ -142,10 +142,14 @@ class Table:
             if name not in self._by_name:
                 raise unknown_name("variable", name, [each.name for each in self.variables])
             if self[name].kind == "ignored":
-                raise InputError(f"column {name!r} is left out of the network; describe says why")
+                raise left_out(name)
 
     def check_graph(self, graph: Graph) -> None:
         """A graph may name a column that is left out, as long as no arc touches it."""
         ignored = {column.name for column in self.columns if column.kind == "ignored"}
         ignored.difference_update(name for arc in graph.arcs for name in arc)
         self.check_names(node for node in graph.nodes if node not in ignored)
+
+
+def left_out(name: str) -> InputError:
+    return InputError(f"column {name!r} is left out of the network; describe says why")

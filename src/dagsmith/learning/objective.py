@@ -23,7 +23,7 @@ from dagsmith.criteria.scorer import local_score
 from dagsmith.criteria.scores import CustomScore, resolve_score
 from dagsmith.data.bins import Bins
 from dagsmith.data.matrix import to_matrix
-from dagsmith.data.table import Table
+from dagsmith.data.table import Table, left_out
 from dagsmith.data.wording import counted
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.numbering import number_parents
@@ -94,7 +94,7 @@ class Objective(ABC):
         known = set(self.names)
         for name in names:
             if name in self.ignored:
-                raise InputError(f"column {name!r} is left out of the network; describe says why")
+                raise left_out(name)
             if name not in known:
                 raise unknown_name("variable", name, self.nodes)
 
@@ -232,14 +232,7 @@ class ListedObjective(Objective):
         return restrict(self._table, rules)
 
     def local(self, child: int, parents: Sequence[int]) -> float:
-        scores, listed = self._table.families[child]
-        width = listed.shape[1]
-        if len(parents) > width:
-            return -math.inf
-        rows = np.arange(len(scores))
-        for place, parent in enumerate([*sorted(parents), NO_PARENT][:width]):
-            rows = rows[listed[rows, place] == parent]
-        return float(scores[rows].max(initial=-math.inf))
+        return self._table.families[child].score_of(parents)
 
     def notes(self, knowledge: Knowledge) -> tuple[str, ...]:
         if self.is_unpruned or (

@@ -46,7 +46,7 @@ class Run:
         self.time_limit = time_limit
         self.cap = math.inf  # Seconds. Unlike a time limit, no search tries to use them all.
         self.cluster = cluster
-        self.threads = threads or _available_cores()
+        self.threads = threads or os.process_cpu_count() or 1
         self.memory_limit = None if memory_limit is None else parse_size(memory_limit)
         self.was_short_of_memory = False
         self.clock = Clock()
@@ -173,9 +173,3 @@ class PerThread[Value]:
 
     def all(self) -> list[Value]:
         return list(self._made.values())
-
-
-def _available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

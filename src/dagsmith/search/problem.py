@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import ClassVar, NamedTuple, Protocol
@@ -9,6 +10,7 @@ from typing import ClassVar, NamedTuple, Protocol
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.independence.bound import BoundTest
+from dagsmith.criteria.scorer import local_score
 from dagsmith.knowledge.couplings import Coupling, first_breach
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.knowledge.statements import READERS
@@ -50,6 +52,12 @@ class Problem:
     @property
     def size(self) -> int:
         return self.rules.size
+
+    def score(self, child: int, parents: Sequence[int]) -> float:
+        """Of one family, whatever the source."""
+        if isinstance(self.source, ScoreTable):
+            return self.source.families[child].score_of(parents)
+        return float(local_score(self.source, child, parents))
 
     def start_order(self) -> list[int]:
         """An order that fits the starting graph, or else the required arcs."""

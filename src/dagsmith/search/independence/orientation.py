@@ -71,11 +71,8 @@ def _within_limit(
     kept = []
     for child, members in enumerate(parents):
         room = max(limit, len(problem.rules.required[child]))
-        strengths = (
-            (-skeleton.marginal[child, list(members)]).tolist() if len(members) > room else ()
-        )
-        ranked = [member for _, member in sorted(zip(strengths, members, strict=False))]
-        kept.append(tuple(sorted(ranked[:room])) if strengths else members)
+        strongest = np.argsort(-skeleton.marginal[child, list(members)], kind="stable")[:room]
+        kept.append(tuple(members[place] for place in sorted(strongest)))
     if lost := sum(map(len, parents)) - sum(map(len, kept)):
         best.notes.append(f"weak arcs left out to keep to the limit of {limit} parents: {lost}")
     return tuple(kept)

@@ -46,10 +46,10 @@ class Collector:
     ) -> None:
         """`network` is the best and costs `least`. None that is wanted costs over `dearest`."""
         self._harvest, self._run = harvest, run
-        self._rules = rules
+        self._rules, self._earlier = rules, rules.uncoupled().earlier
         self._couplings = () if rules.is_ordering else rules.couplings
-        table = with_earlier(harvest.table, rules.uncoupled().earlier)
-        nodes = _peeling_order(network, rules.uncoupled().earlier)
+        table = with_earlier(harvest.table, self._earlier)
+        nodes = _peeling_order(network, self._earlier)
         self._place = np.argsort(nodes)
         choices = choices_of(table, nodes, [_costs(table[node]) for node in nodes])
         self._choices, self._bounds = build_bounds(choices, dearest, run)
@@ -96,7 +96,7 @@ class Collector:
         table, run = self._harvest.table, self._run
         choices = choices_of(table, np.arange(len(table)), [_costs(each) for each in table])
         part = _Window(choices, self._harvest, floor, ceiling)
-        part.couplings, part.earlier = self._rules.couplings, self._rules.uncoupled().earlier
+        part.couplings, part.earlier = self._rules.couplings, self._earlier
         alive, cuts = choices.real, first_basis(choices).cuts
         if (root := outcome(solve_root(part, run, is_rounded=False))[0]) is not None:
             alive, cuts = root.alive, root.basis().cuts
