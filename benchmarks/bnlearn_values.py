@@ -29,7 +29,7 @@ OURS = {
 }
 TESTS = {
     "mi": "g2", "mi-adf": "g2-adf", "x2": "x2", "x2-adf": "x2-adf", "cor": "cor", "zf": "fisher-z",
-    "mi-g": "g2", "mi-cg": "g2",
+    "mi-g": "g2",
 }  # fmt: skip
 
 
@@ -38,7 +38,8 @@ def differences_of_tests(
 ) -> Iterator[tuple[str, float]]:
     """In the statistic, the degrees of freedom, and the p-value as a share of itself."""
     for asked in recorded:
-        for name, theirs in asked["tests"].items():
+        for name in TESTS.keys() & asked["tests"].keys():
+            theirs = asked["tests"][name]
             ours = dagsmith.independence_test(
                 table, asked["x"], asked["y"], asked["z"], test=TESTS[name]
             )

@@ -122,7 +122,7 @@ def functions(folder):
         "bootstrap": lambda t, g, n: partial(dagsmith.bootstrap, t, replicates=5, **quick),
         "validate": lambda t, g, n: partial(dagsmith.validate, t, folds=5, **quick),
         "candidate_sets": lambda t, g, n: partial(dagsmith.candidate_sets, t, **limited),
-        "enumerate_networks": lambda t, g, n: partial(dagsmith.enumerate_networks, t, best=100, **limited),
+        "enumerate": lambda t, g, n: partial(dagsmith.enumerate_networks, t, best=100, **limited),
         "arc_posteriors": lambda t, g, n: partial(dagsmith.arc_posteriors, t, **limited),
         "compare": lambda t, g, n: partial(dagsmith.compare, g, g),
         "read_network": lambda t, g, n: read_back(dagsmith.read_network, n, "n.net"),

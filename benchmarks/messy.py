@@ -32,10 +32,10 @@ def ordinary_tables(paths):
         )  # fmt: skip
 
 
-def missing_cells(truth, rscript, folder):
+def missing_cells(truth, samples, rscript, folder):
     print_heading("Sample", "bnlearn", "Its SHD", "`hc`", "Ratio", "SHD", "`auto`", "SHD")
     rows, arcs = folder / "rows.csv", folder / "arcs.csv"
-    for seed in range(3):
+    for seed in range(samples):
         frame = truth.sample(5000, seed=seed).to_pandas().sample(frac=1, axis=1, random_state=seed)
         frame.mask(np.random.default_rng(seed).random(frame.shape) < 0.1).to_csv(rows, index=False)
         [theirs] = in_r(
@@ -58,12 +58,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rscript", default="Rscript")
+    parser.add_argument("--samples", type=int, default=1, help="bnlearn takes minutes for each")
     options = parser.parse_args()
     sachs = (options.data / "sachs" / f"sachs.2005.{k}.txt" for k in ("continuous", "discrete"))
     ordinary_tables([*sorted(options.data.glob("tables/*")), *sachs])
     truth = dagsmith.read_network(options.data / "networks" / "alarm.bif.gz")
     with tempfile.TemporaryDirectory() as folder:
-        missing_cells(truth, options.rscript, Path(folder))
+        missing_cells(truth, options.samples, options.rscript, Path(folder))
 
 
 if __name__ == "__main__":

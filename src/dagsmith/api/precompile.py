@@ -21,6 +21,7 @@ from dagsmith.api.many import arc_posteriors, enumerate_networks
 from dagsmith.api.output import write
 from dagsmith.runtime.cache import cache_folder
 from dagsmith.runtime.errors import InputError, check_count
+from dagsmith.search.greedy.hill_climbing import HillClimbing
 from dagsmith.search.order.anneal import Anneal
 from dagsmith.search.registry import ALGORITHMS
 
@@ -69,7 +70,7 @@ def _searches(discrete_share: float, score: str | None = None) -> None:
     narrow, wide = (_table(size, discrete_share) for size in (_NARROW, _WIDE))
     for name in ALGORITHMS:
         learn(narrow, algorithm=name, score=score, test="g2" if name in _TESTING else None)
-    learn(narrow, algorithm="hc", score=score)
+    learn(narrow, algorithm=HillClimbing(restarts=1), score=score)
     candidate_sets(wide, score=score, budget=10)
     candidate_sets(wide, score=score, max_parents=2)
     independence_test(narrow, "x0", "x4", "x1")

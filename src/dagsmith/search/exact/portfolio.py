@@ -19,7 +19,9 @@ from dagsmith.search.problem import Incumbent, Problem
 
 Lister = Callable[[Criterion, ParentRules, float, Run], Generator[float, None, Listing | None]]
 
-_MOST_SPARE = 1.5 * SECOND  # For proving more than was asked: a higher limit on parents.
+# For proving more than was asked: a higher limit on parents.
+_SPARE_SHARE, _MOST_SPARE = 0.04, 1.5 * SECOND
+_NOTHING = 0.001 * SECOND
 _LEAST_SHARE, _MOST_SHARE = 0.1, 10.0
 _EASY = 2e7  # Nodes times sets. Proofs beyond this are rare, and get a falling share of the work.
 
@@ -82,7 +84,7 @@ class Portfolio:
         assert isinstance(criterion, Criterion)
         budget = self.listing if run.time_limit is None else 0.7 * SECOND * run.time_limit
         local.settle()
-        limit, found = rules.max_parents, None
+        limit, found, last_work = rules.max_parents, None, math.inf
         if limit is None:
             limit = max(best.most_parents, 1 if rules.is_ordering else 3)
         while True:
@@ -93,11 +95,11 @@ class Portfolio:
             if larger is None:
                 return found
             best.count(larger.calls)
-            budget = min(budget / 5, _MOST_SPARE) if found is None else budget - work
-            found = larger
-            if rules.max_parents is not None or found.max_parents != limit or 2 * work > budget:
+            budget = min(_SPARE_SHARE * budget, _MOST_SPARE) if found is None else budget - work
+            found, is_dear = larger, work * max(work / last_work, 2) > budget
+            if rules.max_parents is not None or found.max_parents != limit or is_dear:
                 return found
-            limit += 1
+            limit, last_work = limit + 1, work + _NOTHING
 
     def _prove(
         self, problem: Problem, found: Listing, local: LocalSearch, run: Run, best: Incumbent

@@ -47,7 +47,7 @@ def list_by_pricing(
         sets[child][parents] = local_score(criterion, child, parents)
 
     while (tolls := (yield from _price(sets, run, best))) is not None:
-        if _extend_best_sets(criterion, rules, sets, tolls, best):
+        if _extend_best_sets(criterion, rules, sets, tolls, run, best):
             continue
         exact = yield from list_sets(criterion, rules, budget, run, tolls)
         if exact is None:
@@ -81,19 +81,24 @@ def _price(sets: Sets, run: Run, best: Incumbent) -> Generator[float, None, list
 
 
 def _extend_best_sets(
-    criterion: Criterion, rules: ParentRules, sets: Sets, tolls: list[Tolls], best: Incumbent
+    criterion: Criterion,
+    rules: ParentRules,
+    sets: Sets,
+    tolls: list[Tolls],
+    run: Run,
+    best: Incumbent,
 ) -> bool:
     """Quick pricing: add each node's best one-parent extensions, if they beat all its sets."""
     scorer, scores, is_added = criterion.scorers.get(), np.empty(rules.size), False
     for child, (families, toll) in enumerate(zip(_table(sets), tolls, strict=True)):
+        run.check()
         nets, free = toll.net(families), rules.optional_parents(child)
+        limit = min(rules.limit_of(child), criterion.parent_limit)
         focus_on(scorer, np.flatnonzero(free).astype(np.int32))
         for row in np.argsort(-nets, kind="stable")[:_SETS_EXTENDED].tolist():
             members = families.members(row)
             others = np.setdiff1d(np.flatnonzero(free), members)
-            if len(members) >= min(rules.limit_of(child), criterion.parent_limit) or not len(
-                others
-            ):
+            if len(members) >= limit or not len(others):
                 continue
             extension_pass(scorer, child, np.array(members, np.int32), scores)
             best.count(len(others))
