@@ -25,7 +25,7 @@ from dagsmith.studies.accuracy.study import RATIOS, draw_sample
 from dagsmith.studies.ledger import Ledger
 from dagsmith.studies.schedule import Crew, by_name
 
-DISCRETE = ("bdeu,1,0", "bdeu,1,1", "bdeu,5,1", "bds,1,1", "qnml,,0", "bic,,0")
+DISCRETE = ("bdeu,1,0", "bdeu,1,1", "bdeu,3,1", "bdeu,3,1.5", "bdeu,5,1.5", "bds,1,1", "qnml,,1")
 GAUSSIAN = ("bic,,0", "bic,,0.5", "bic,,1", "bic,,1.5", "bge,,1")
 CREW = Crew(None, None, lambda *_: None)
 

@@ -94,7 +94,7 @@ def add_score_options(parser: ArgumentParser, is_repeatable: bool = False) -> No
         help="bic, aic, loglik, l0, bdeu, bds, qnml, k2 or bge (default: suited to the data, "
         "with a penalty per arc; the output names it)",
     )
-    add("--iss", type=float, metavar="X", help="imaginary sample size of bdeu (default: 1)")
+    add("--iss", type=float, metavar="X", help="imaginary sample size of bdeu (1 if that is named)")
     add("--edge-penalty", type=float, metavar="X", help="taken off the score for each arc")
     add_discretising_options(parser)
 

@@ -241,6 +241,15 @@ def as_score(score: str | Score | ScoreFunction) -> Score:
     return score if isinstance(score, Score) else CustomScore(score)
 
 
+def _default_score(matrix: Matrix) -> Score:
+    """Each arc is picked from among all the variables, and pays for that choice. The constants
+    come from `benchmarks.defaults`."""
+    choice = math.log(len(matrix.names))
+    if matrix.kind == "discrete":
+        return BDeu(iss=3.0, edge_penalty=1.5 * choice)
+    return BIC(edge_penalty=choice)
+
+
 def resolve_score(
     score: str | Score | ScoreFunction | None,
     matrix: Matrix,
@@ -249,11 +258,7 @@ def resolve_score(
     edge_penalty: float | None = None,
 ) -> Score:
     """The settings that a user's options stand for. A named score gets no prior unasked."""
-    if score is None:
-        # Each arc is picked from among all the variables, and pays for that choice.
-        default = BDeu if matrix.kind == "discrete" else BIC
-        score = default(edge_penalty=math.log(len(matrix.names)))
-    score = as_score(score)
+    score = _default_score(matrix) if score is None else as_score(score)
     if iss is not None:
         if not isinstance(score, BDeu):
             raise InputError(f"iss is a setting of bdeu, and the score is {score.name}")
