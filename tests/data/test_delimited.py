@@ -80,8 +80,9 @@ def test_a_late_word_among_numbers_is_found_in_any_block(read_csv, monkeypatch):
         read_csv("x,y\n" + "".join(rows) + "soon,a\n")
 
 
-def test_a_first_cell_that_starts_like_packed_data(read_csv):
-    assert read_csv("term\nx^2\nx^3\n").columns[0].states == ("x^2", "x^3")
+@pytest.mark.parametrize("start", ["x^", "x\u06a9"])
+def test_a_first_cell_that_starts_like_packed_data(read_csv, start):
+    assert read_csv(f"term\n{start}2\n{start}3\n").columns[0].states == (f"{start}2", f"{start}3")
 
 
 def test_a_row_of_units_is_named(read_csv):

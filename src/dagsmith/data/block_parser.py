@@ -106,7 +106,7 @@ class BlockParser:
     def _read(self, block: bytes, types: Mapping[int, Any], **options: Any) -> pl.DataFrame:
         """Some columns of a block, each named by its position."""
         # Polars would unpack a block that happens to start like zlib data, as `x^2` does.
-        is_shielded = block.startswith((b"x^", b"x\x01"))
+        is_shielded = block.startswith((b"x\x01", b"x^", b"x\xda"))
         try:
             return pl.read_csv(
                 b"\n" + block if is_shielded else block,

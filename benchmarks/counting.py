@@ -1,0 +1,50 @@
+"""The counting kernel beside a loop that does nothing but AND and popcount over as many bytes.
+
+python -m benchmarks.counting
+
+A pass scores every one-parent extension of a family, on binary columns of random rows.
+"""
+
+from functools import partial
+
+import numpy as np
+
+import dagsmith
+from benchmarks.measure import best_seconds, print_heading, print_row
+from dagsmith.criteria.scorer import extension_pass, focus_on
+from dagsmith.data.matrix import to_matrix
+from dagsmith.runtime.compile import kernel
+from dagsmith.runtime.lanes import LANES, load, popcounts, store
+
+COLUMNS = 1024
+
+
+@kernel
+def bare_loop(bits, masks, out):
+    for start in range(0, len(bits), len(masks) * LANES):
+        for _ in range(out[LANES]):
+            counts = load(out, 0)
+            for word in range(len(masks)):
+                counts += popcounts(load(bits, start + word * LANES) & masks[word])
+            store(out, 0, counts)
+
+
+def main():
+    print_heading("Rows", "Parents", "A pass", "Words a nanosecond", "Bare loop", "Share of it")
+    generator = np.random.default_rng(0)
+    for rows in (1024, 16_384, 131_072):
+        table = dagsmith.read_table(generator.integers(2, size=(rows, COLUMNS), dtype=np.int8))
+        scorer = dagsmith.BIC().bind(to_matrix(table)).new_scorer()
+        focus_on(scorer, np.arange(COLUMNS, dtype=np.int32))
+        for parents in (0, 3):
+            family, cells = np.arange(1, parents + 1, dtype=np.int32), 2 ** (parents + 1)
+            ours = best_seconds(partial(extension_pass, scorer, 0, family, np.empty(COLUMNS)), 50)
+            masks, out = generator.integers(2**62, size=rows // 64), np.full(LANES + 1, cells)
+            bits = scorer.tiles.bits[: COLUMNS * len(masks)]
+            bare, words = best_seconds(partial(bare_loop, bits, masks, out), 50), cells * len(bits)
+            rates = (f"{words / each / 1e9:.1f}" for each in (ours, bare))
+            print_row(f"{rows:,}", parents, f"{ours * 1e6:,.0f} µs", *rates, f"{bare / ours:.0%}")
+
+
+if __name__ == "__main__":
+    main()
