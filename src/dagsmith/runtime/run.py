@@ -3,10 +3,13 @@
 import math
 import os
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
+from types import MethodType
+from typing import Any
 
 import numpy as np
 
@@ -158,11 +161,18 @@ def _attempt[Shared, Item, Value](
         raise
 
 
+def weakly[Value](method: Callable[[], Value]) -> Callable[[], Value]:
+    """A method for a part of its own object to hold. A cycle would keep their large arrays until
+    the collector came by, which counts objects and not bytes."""
+    reference: Any = weakref.WeakMethod(method)
+    return lambda: reference()()
+
+
 class PerThread[Value]:
     """A scratch value that each thread makes for itself on first use."""
 
     def __init__(self, make: Callable[[], Value]) -> None:
-        self._make = make
+        self._make = weakly(make) if isinstance(make, MethodType) else make
         self._made: dict[int, Value] = {}
 
     def get(self) -> Value:

@@ -11,7 +11,7 @@ from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Floats, Longs
 from dagsmith.runtime.bitsets import from_rows
 from dagsmith.runtime.errors import InputError
-from dagsmith.runtime.run import Run
+from dagsmith.runtime.run import Run, weakly
 from dagsmith.search.exact.choices import choices_of
 from dagsmith.search.exact.part import Part, Solver
 from dagsmith.search.problem import NO_ACYCLIC_NETWORK, Incumbent, Parents, order_of
@@ -58,7 +58,9 @@ class Proof:
         self._rows = np.array([cost.argmin() for cost in costs])
         self.parts = [
             Part(
-                choices_of(table, nodes, [costs[node] for node in nodes]), self._publish, couplings
+                choices_of(table, nodes, [costs[node] for node in nodes]),
+                weakly(self._publish),
+                couplings,
             )
             for nodes in self._groups
         ]

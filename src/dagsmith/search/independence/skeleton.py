@@ -1,7 +1,7 @@
 """The pairs that no test has separated yet, and the sets that separated the others."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Skeleton:
             for parent in parents:
                 self.marginal[child, parent] = self.marginal[parent, child] = np.inf
                 self.joined[child, parent] = self.joined[parent, child] = True
-        self._sieves = PerThread(lambda: new_sieve(self.marginal, self.most_given, run.stop_flag))
+        self._sieves = PerThread(partial(new_sieve, self.marginal, self.most_given, run.stop_flag))
 
     @property
     def depths(self) -> range:
