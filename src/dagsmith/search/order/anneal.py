@@ -7,21 +7,24 @@ only the parts that improved are kept. A champion then takes the best parts of a
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import stdev
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.gaussian import GaussianCriterion
 from dagsmith.runtime.errors import unknown_name
 from dagsmith.runtime.run import Run
+from dagsmith.runtime.steps import SECOND
 from dagsmith.search.gaussian import search_orders
 from dagsmith.search.order.metropolis import NEIGHBOURHOODS
 from dagsmith.search.order.space import OrderSpace
 from dagsmith.search.order.state import Ranked
 from dagsmith.search.order.walker import Walker
 from dagsmith.search.problem import EVERY_KIND, TIE, Incumbent, Problem
+lazy from dagsmith.search.greedy.tabu import Tabu
 
 # The number of chains never depends on the threads. Late rounds have work for more cores.
 _FIRST_CHAINS, _MOST_CHAINS = 8, 32
@@ -32,6 +35,8 @@ _PATIENCE = 3
 
 # A cycle cools from somewhere between _WARM and _HOT to _COLD, in units of `_ruggedness`.
 _COLD, _WARM, _HOT = 0.04, 0.4, 4.0
+_SLOW_SWEEP = 0.08 * SECOND  # For one pass from each node.
+_WIDEST_CLIMBED = 2000  # A climb keeps a matrix over all pairs.
 
 
 class _Chain(NamedTuple):
@@ -66,8 +71,13 @@ class Anneal:
         ):
             # Dense Gaussian graphs have too many good parent sets for a table.
             yield from search_orders(problem, run, best)
-        else:
-            yield from self._search_table(OrderSpace(problem, run, best))
+            return
+        if is_plain and problem.start is None and _is_slow_to_price(problem):
+            # A climb takes a fifth of the passes that the first table does, and is good at once.
+            Tabu().search(problem, run, best)
+            run.check()
+            problem = replace(problem, start=best.parents)
+        yield from self._search_table(OrderSpace(problem, run, best))
 
     def _search_table(self, space: OrderSpace) -> Iterator[float]:
         found = space.improve(Walker.climb, space.first_orders(_FIRST_CHAINS))
@@ -100,6 +110,13 @@ class Anneal:
         else:
             cooled = walker.climb(walker.wander(order, self.neighbourhood, temperatures))
         return cooled if restart else walker.merge(chain.best, cooled)
+
+
+def _is_slow_to_price(problem: Problem) -> bool:
+    source, size = problem.source, problem.size
+    if isinstance(source, ScoreTable) or size > _WIDEST_CLIMBED:
+        return False
+    return source.family_cost * size**2 > _SLOW_SWEEP
 
 
 def _ruggedness(local_optima: list[Ranked]) -> float:
