@@ -29,10 +29,12 @@ _LEAST_PASSES, _MOST_PASSES = 4, 256  # For each node in each order that is pric
 _PRICED_ORDERS = 8
 _LEAST_PRICINGS = 3
 _SHAKEN_SHARE = 0.3
+# After this share of its budget, a search ends at so many times the work of its last gain.
+_LEAST_BUDGET, _PATIENCE = 0.25, 3
 
 
 def usual_work(size: int) -> float:
-    """What a search of so many nodes does when it has no time limit."""
+    """The most that a search of so many nodes does when it has no time limit."""
     return SECOND * max(min(size**2 / 2500, 10), size / 100)
 
 
@@ -53,7 +55,7 @@ class OrderSpace:
         self.generator = np.random.default_rng(problem.seed)
         self._problem, self._run, self._best = problem, run, best
         self._budget = usual_work(self.size)
-        self.work = self._work_at_pricing = 0.0
+        self.work = self._work_at_pricing = self._work_at_gain = 0.0
         self._pricings, self._score_at_pricing = 0, -np.inf
         self._growing: GrowingTable | None = None
         self._mender = Mender(problem, run, best) if problem.rules.couplings else None
@@ -68,7 +70,10 @@ class OrderSpace:
     def goes_on(self) -> bool:
         """Whether there is budget left. A time limit stops the search by itself."""
         unpriced = self._growing is not None and self._pricings < _LEAST_PRICINGS
-        return self._run.time_limit is not None or self.work < self._budget or unpriced
+        budget = self._budget
+        if self._mender is None:
+            budget = min(budget, max(_LEAST_BUDGET * budget, _PATIENCE * self._work_at_gain))
+        return self._run.time_limit is not None or self.work < budget or unpriced
 
     def random_orders(self, count: int) -> list[Ints]:
         return [self.generator.permutation(self.size).astype(np.int32) for _ in range(count)]
@@ -98,6 +103,7 @@ class OrderSpace:
             self.work += moves * self._move_cost + _JOB_COST
             if self._best.beaten_by(ranked.score):
                 self._best.offer(ranked.score, self._index.parents_of(ranked.chosen))
+                self._work_at_gain = self.work
             found.append(ranked)
         self._run.check()
         if self._mender is not None:
