@@ -81,7 +81,7 @@ def test_the_regret_is_near_the_exact_one_and_its_quotient_rises():
 
 
 def test_a_narrower_focus_leaves_no_bits_in_unused_lanes():
-    scorer = BDeu().bind(discrete_matrix(0, [2] * 16 + [4] * 3, 200)).scorers.get()
+    scorer = BDeu().bind(discrete_matrix(0, [2] * 16 + [4] * 3, 200)).new_scorer()
     focus_on(scorer, np.arange(19, dtype=np.int32))
     focus_on(scorer, np.array([17], np.int32))
     words = len(scorer.rows.occupied)

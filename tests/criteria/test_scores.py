@@ -40,8 +40,8 @@ def test_l0_charges_k_for_each_arc():
 
 def test_only_the_default_score_has_a_prior():
     arcs = [("v000", "v001")]
-    named = dagsmith.score(DISCRETE, arcs, score="BDeu").score
-    assert dagsmith.score(DISCRETE, arcs).score == pytest.approx(named - math.log(5))
+    named = dagsmith.score(DISCRETE, arcs, score="BDeu", iss=3).score
+    assert dagsmith.score(DISCRETE, arcs).score == pytest.approx(named - 1.5 * math.log(5))
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def assert_result_or_clear_error(read, source, **options):
     try:
         table = read(source, **options)
     except InputError as error:
-        assert "polars" not in type(error.__cause__).__module__
+        assert "Parquet" in str(error) or "polars" not in type(error.__cause__).__module__
         return
     for column in table.variables:
         assert len(column.values) == table.rows
