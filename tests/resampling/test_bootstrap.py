@@ -66,3 +66,9 @@ def test_an_interrupt_averages_what_is_finished():
     found = dagsmith.bootstrap(DATA, replicates=100_000, algorithm="hc", progress=progress)
     assert found.status == "interrupted" and 3 <= found.replicates < 100_000
     assert "replicates were finished" in found.notes[-1]
+
+
+def test_repeated_rows_do_not_join_unrelated_columns():
+    noise = np.random.default_rng(0).integers(5, size=(300, 7))
+    assert not dagsmith.bootstrap(noise, replicates=10).graph.arcs
+    assert dagsmith.bootstrap(noise, replicates=10, score="bdeu").graph.arcs
