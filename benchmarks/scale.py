@@ -82,7 +82,18 @@ def deadlines(_: Path) -> None:
     print_heading("Variables", "Kind", "Algorithm", "Overrun of one second")
     for size, kind in [(100, "discrete"), (2000, "discrete"), (1000, "Gaussian")]:
         data = _table(size, 2000, kind)
-        for algorithm in ("auto", "minobs", "asobs", "obs", "ilp", "ges", "sa", "pc", "gs"):
+        for algorithm in (
+            "auto",
+            "minobs",
+            "asobs",
+            "obs",
+            "ilp",
+            "cpbayes",
+            "ges",
+            "sa",
+            "pc",
+            "gs",
+        ):
             clock = Clock()
             dagsmith.learn(data, algorithm=algorithm, time_limit=1)
             print_row(size, kind, algorithm, f"{clock.seconds - 1:.2f} s")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Longs
-from dagsmith.runtime.bits import lowest_bit, popcount, widen
+from dagsmith.runtime.bits import is_raised, lowest_bit, popcount, widen
 from dagsmith.runtime.bitsets import flip, has, words_for
 from dagsmith.runtime.compile import inlined, routine
 from dagsmith.search.exact.choices import overlap
@@ -39,8 +39,10 @@ def new_pool(size: int) -> Pool:
 
 
 @routine
-def cluster_bound(domains: Domains, pool: Pool, live: Longs, unplaced: Longs, room: float) -> float:
-    """A bound on what the unplaced nodes cost, which ends early on reaching `room`."""
+def cluster_bound(
+    domains: Domains, pool: Pool, live: Longs, unplaced: Longs, room: float, stop_flag: Longs
+) -> float:
+    """A bound on what the unplaced nodes cost, which ends early on reaching `room` or at a stop."""
     bound = 0.0
     for node in range(len(live)):
         if has(unplaced, node):
@@ -56,7 +58,7 @@ def cluster_bound(domains: Domains, pool: Pool, live: Longs, unplaced: Longs, ro
             pool.record[number, _TRIES] += 1
             pool.record[number, _GAINS] += gain > 0
             bound += gain
-    while bound < room and _find_cluster(domains, pool, unplaced):
+    while bound < room and not is_raised(stop_flag) and _find_cluster(domains, pool, unplaced):
         bound += _charge(domains, pool, live, domains.stuck)
         _remember(pool, domains.stuck)
     return bound

@@ -83,7 +83,7 @@ def descend(descent: Descent, cutoff: float, most_work: int, stop_flag: Longs) -
             return IMPROVED
         if descent.queued[length] == _UNOPENED:
             descent.queued[length] = descent.tried[length] = 0
-            if _propagate(descent, length, cutoff):
+            if _propagate(descent, length, cutoff, stop_flag):
                 _queue_nodes(descent, length)
         elif descent.tried[length] == descent.queued[length] or descent.bound[length] >= cutoff:
             counts[LENGTH] -= 1
@@ -120,7 +120,7 @@ def _place(descent: Descent, length: int, node: int, cutoff: float) -> bool:
 
 
 @routine
-def _propagate(descent: Descent, length: int, cutoff: float) -> bool:
+def _propagate(descent: Descent, length: int, cutoff: float, stop_flag: Longs) -> bool:
     """Delete the columns that no better completion takes. False if there is no such completion."""
     domains, prefix, live = descent.domains, descent.prefix, descent.live[length]
     unplaced, choices = prefix.unplaced[length], domains.choices
@@ -132,7 +132,7 @@ def _propagate(descent: Descent, length: int, cutoff: float) -> bool:
                 _delete(domains, live, node, column, np.inf)
             descent.counts[WORK] += 500 + 60 * live[node]
     room = cutoff - prefix.spent[length]
-    bound = cluster_bound(domains, descent.pool, live, unplaced, room)
+    bound = cluster_bound(domains, descent.pool, live, unplaced, room, stop_flag)
     descent.bound[length] = prefix.spent[length] + bound
     if bound >= room:
         return False
