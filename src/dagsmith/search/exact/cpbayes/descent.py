@@ -139,7 +139,7 @@ def _propagate(descent: Descent, length: int, cutoff: float, stop_flag: Longs) -
     for node in range(len(live)):
         if has(unplaced, node):
             _delete(domains, live, node, len(choices.cost), room - bound)
-    propagate_acyclicity(domains, live, unplaced)
+    propagate_acyclicity(domains, live, unplaced, stop_flag)
     return True
 
 

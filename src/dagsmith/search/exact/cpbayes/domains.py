@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Ints, Longs
-from dagsmith.runtime.bits import lowest_bit, widen
+from dagsmith.runtime.bits import is_raised, lowest_bit, widen
 from dagsmith.runtime.bitsets import flip, has
 from dagsmith.runtime.compile import inlined, routine
 from dagsmith.search.exact.choices import Choices, overlap
@@ -69,10 +69,10 @@ def _can_leave(domains: Domains, node: int, count: int, nodes: Longs) -> bool:
 
 
 @routine
-def propagate_acyclicity(domains: Domains, live: Longs, unplaced: Longs) -> None:
+def propagate_acyclicity(domains: Domains, live: Longs, unplaced: Longs, stop_flag: Longs) -> None:
     """Delete each set that holds a node which cannot be placed before the set's owner."""
     for node in range(len(live)):
-        if has(unplaced, node):
+        if has(unplaced, node) and not is_raised(stop_flag):
             copy_set(unplaced, domains.stuck)
             peel(domains, live, domains.stuck, node)
             first = domains.choices.first[node]
