@@ -17,6 +17,7 @@ from dagsmith.runtime.compile import kernel
 from dagsmith.runtime.lanes import LANES, load, popcounts, store
 
 COLUMNS = 1024
+_CHILD = 500  # Rows are sorted by the first columns, whose cells would skip most words.
 
 
 @kernel
@@ -37,8 +38,10 @@ def main():
         scorer = dagsmith.BIC().bind(to_matrix(table)).new_scorer()
         focus_on(scorer, np.arange(COLUMNS, dtype=np.int32))
         for parents in (0, 3):
-            family, cells = np.arange(1, parents + 1, dtype=np.int32), 2 ** (parents + 1)
-            ours = best_seconds(partial(extension_pass, scorer, 0, family, np.empty(COLUMNS)), 50)
+            family, cells = _CHILD + np.arange(1, parents + 1, dtype=np.int32), 2 ** (parents + 1)
+            ours = best_seconds(
+                partial(extension_pass, scorer, _CHILD, family, np.empty(COLUMNS)), 50
+            )
             masks, out = generator.integers(2**62, size=rows // 64), np.full(LANES + 1, cells)
             bits = scorer.tiles.bits[: COLUMNS * len(masks)]
             bare, words = best_seconds(partial(bare_loop, bits, masks, out), 50), cells * len(bits)

@@ -65,9 +65,10 @@ def tasks(kind, frame, graph):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rscript", default="Rscript")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     options = parser.parse_args()
     print_heading("Task", "Peer", "Peer's time", "dagsmith", "Ratio")
-    for kind in KINDS:
+    for kind in options.kinds:
         table, _ = generated(kind, 20, 20_000, 1)
         frame, graph = table.to_pandas(), dagsmith.learn(table, algorithm="hc", score="bic").graph
         own = list(tasks(kind, frame, graph))

@@ -19,7 +19,7 @@ from dagsmith.network.model import Model
 from dagsmith.runtime.arrays import Floats
 from dagsmith.runtime.errors import InputError, check_count, unknown_name
 lazy from dagsmith.network.generating import generate
-lazy from dagsmith.network.predicting import Prediction, infer_rows, predict
+lazy from dagsmith.network.predicting import Prediction, log_likelihoods, predict
 lazy from dagsmith.network.querying import METHODS, Question
 
 
@@ -75,7 +75,7 @@ class Network(Model):
         table = self.conform(data, **reading)
         if table.strays:
             raise InputError("\n".join(table.strays))
-        return infer_rows(self, self.layout, table, ())[1]
+        return log_likelihoods(self, self.layout, table)
 
     def sample(
         self, rows: int, given: Findings = None, do: Findings = None, seed: int = 0

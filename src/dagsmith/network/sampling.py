@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from dagsmith.data.cells import code_type
 from dagsmith.network.model import Model
 from dagsmith.network.nodes import DiscreteNode, GaussianNode, number_configurations
-from dagsmith.runtime.arrays import Floats, Ints
-from dagsmith.runtime.chance import uniform_at
+from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.chance import bits_at
 from dagsmith.runtime.compile import kernel
 
 Draws = dict[str, NDArray[Any]]
@@ -22,12 +22,12 @@ def draw_rows(
     model: Model,
     rows: int,
     generator: np.random.Generator,
-    given: Mapping[str, float],
+    given: Mapping[str, Any],
     forced: Mapping[str, Any],
     names: Collection[str] | None = None,
 ) -> tuple[Draws, Floats]:
-    """Columns for the `names`, which must include their ancestors, with some nodes held fixed:
-    a `forced` one at a value, or at a value for each row.
+    """Columns for the `names`, which must include their ancestors, with some nodes held fixed
+    at a value, or at a value for each row.
 
     Also the log of each row's weight: the likelihood of what is `given`.
     """
@@ -39,7 +39,7 @@ def draw_rows(
         node, held = model[name], forced.get(name, given.get(name))
         dtype = code_type(len(node.states)) if isinstance(node, DiscreteNode) else np.dtype(float)
         if held is not None:
-            draws[name] = np.full(rows, held).astype(dtype)
+            draws[name] = np.broadcast_to(held, rows).astype(dtype)
         if name in forced:
             continue
         arities = [len(model.states(parent)) for parent in node.discrete_parents]
@@ -57,7 +57,9 @@ def draw_rows(
             draws[name] = _draw_states(node, cells, generator).astype(dtype)
         else:
             with np.errstate(divide="ignore"):
-                log_weights += np.log(node.table[:, int(held)]).take(cells)
+                log_weights += np.log(
+                    node.table.take(cells * np.int64(len(node.states)) + draws[name])
+                )
     return draws, log_weights
 
 
@@ -74,19 +76,21 @@ def _draw_states(node: DiscreteNode, cells: NDArray[Any], generator: np.random.G
     # that is possible.
     sums = np.cumsum(node.table, axis=1)
     states = cells.astype(np.int32)
-    scratch = np.empty(_ROWS_A_BLOCK), np.empty(_ROWS_A_BLOCK, np.int32)
+    scratch = np.empty(_ROWS_A_BLOCK, np.int64), np.empty(_ROWS_A_BLOCK, np.int32)
     key = int(generator.integers(2**63))
-    _invert((sums / sums[:, -1:]).ravel(), len(node.states), states, key, *scratch)
+    # Whole numbers, since only AVX-512 turns many into floats at once.
+    bars = np.ceil(sums / sums[:, -1:] * 2**53).astype(np.int64)
+    _invert(bars.ravel(), len(node.states), states, key, *scratch)
     return states
 
 
 @kernel
-def _invert(sums: Floats, arity: int, cells: Ints, key: int, points: Floats, places: Ints) -> None:
+def _invert(sums: Longs, arity: int, cells: Ints, key: int, points: Longs, places: Ints) -> None:
     """Replace each configuration by a state drawn for it, with a binary search on all at once."""
     for start in range(0, len(cells), len(points)):
         block, span = cells[start : start + len(points)], arity
         for row in range(len(block)):
-            points[row] = uniform_at(key, start + row)
+            points[row] = bits_at(key, start + row)
             places[row] = block[row] = block[row] * arity
         while span > 1:
             half = span >> 1

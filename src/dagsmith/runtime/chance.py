@@ -31,10 +31,10 @@ def uniform(stream: Longs) -> float:
 
 
 @inlined
-def uniform_at(key: int, place: int) -> float:
-    """A draw of the stream that starts at `key`, without those before it."""
+def bits_at(key: int, place: int) -> int:
+    """53 bits of the stream that starts at `key`, without those before them."""
     state: Any = np.uint64(key) + np.uint64(place) * np.uint64(0x9E3779B97F4A7C15)
-    return (scramble(state) >> 10) * 2.0**-53
+    return scramble(state) >> 10
 
 
 @routine

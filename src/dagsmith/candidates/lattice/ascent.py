@@ -55,7 +55,7 @@ def list_together(
             for node in range(nodes)
         ]
     )
-    run.map(criterion.tighten_ceilings, range(nodes))
+    run.map(lambda node: None if run.stopped else criterion.tighten_ceilings(node), range(nodes))
     level = _first_level(criterion, rules, is_free, margin)
     kept: list[Kept] = []
     still_open = nodes

@@ -32,7 +32,7 @@ def build_patterns(choices: Choices, run: Run) -> Generator[float, None, Pattern
     size, largest = choices.size, _LARGEST_GROUP
     while largest > 4 and not run.has_room(64.0 * 2**largest * size / largest):
         largest -= 1
-    groups = partition(choices, min(largest, -(-size * 2 // 3)))
+    groups = partition(choices, min(largest, -(-size * 2 // 3)), run)
     group, bit, tables = np.zeros(size, np.int64), np.zeros(size, np.int64), []
     for number, nodes in enumerate(groups):
         group[nodes], bit[nodes] = number, 1 << np.arange(len(nodes))
@@ -40,7 +40,7 @@ def build_patterns(choices: Choices, run: Run) -> Generator[float, None, Pattern
     return Patterns(group, bit, np.cumsum(list(map(len, tables))) - 1, np.concatenate(tables))
 
 
-def partition(choices: Choices, largest: int) -> list[Longs]:
+def partition(choices: Choices, largest: int, run: Run) -> list[Longs]:
     """Merge the groups that most want each other as parents, since cycles between groups go
     unpunished."""
     size = choices.size
@@ -54,6 +54,7 @@ def partition(choices: Choices, largest: int) -> list[Longs]:
     affinity += affinity.T
     labels, sizes = np.arange(size), np.ones(size, np.int64)
     while True:
+        run.check()
         fits = np.triu(np.add.outer(sizes, sizes) <= largest, 1) & np.outer(
             sizes, sizes > 0
         ).astype(bool)

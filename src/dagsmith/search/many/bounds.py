@@ -59,7 +59,7 @@ def build_bounds(
     while True:
         tolls = NO_TOLLS._replace(cluster=np.zeros((0, choices.size), np.bool_))
         if _in_large_component(choices)[1].any():
-            labels = _labels(whole) if labels is None else labels
+            labels = _labels(whole, run) if labels is None else labels
             choices, tolls = _relax(choices, cutoff, run) or (choices, tolls)
         component, is_large = _in_large_component(choices)
         if labels is not None:
@@ -136,10 +136,10 @@ def _in_large_component(choices: Choices) -> tuple[Longs, Flags]:
     return component, np.bincount(component)[component] > largest
 
 
-def _labels(choices: Choices) -> Longs:
+def _labels(choices: Choices, run: Run) -> Longs:
     labels = np.zeros(choices.size, np.int64)
     largest = _LARGEST_AMONG_OTHERS - 4 * (choices.size > 100)
-    for label, nodes in enumerate(partition(choices, largest)):
+    for label, nodes in enumerate(partition(choices, largest, run)):
         labels[nodes] = label
     return labels
 

@@ -40,7 +40,10 @@ def usual_work(size: int) -> float:
 
 def list_at_a_glance(criterion: Criterion, rules: ParentRules, run: Run) -> Listing | None:
     """The complete table, if it takes little beside a search."""
-    return outcome(list_sets(criterion, rules, _GLANCE + usual_work(rules.size) / 20, run))[0]
+    budget = _GLANCE + usual_work(rules.size) / 20
+    if criterion.family_cost * rules.size**2 > budget:  # Even single parents would take longer.
+        return None
+    return outcome(list_sets(criterion, rules, budget, run))[0]
 
 
 class OrderSpace:
