@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from dagsmith import InputError, learn
+from tests import twins
 
 DATA = Path(__file__).parents[1] / "cases" / "c00_data.csv"
 
@@ -82,3 +83,11 @@ def test_a_wrong_answer_is_never_returned(parents, message):
 def test_the_starting_graph_is_checked(start, message):
     with pytest.raises(InputError, match=message):
         learn(DATA, start=start, forbid=[("C", "D")])
+
+
+def test_annealing_starts_from_a_climb_where_scores_are_slow(monkeypatch):
+    monkeypatch.setattr("dagsmith.search.order.anneal._SLOW_SWEEP", 0)
+    table = twins.discrete_sample(1, [2, 3] * 6, 300)
+    climbed, annealed = (learn(table, algorithm=each) for each in ("tabu", "anneal"))
+    scores = [[step.score for step in each.trace] for each in (climbed, annealed)]
+    assert scores[1][: len(scores[0])] == scores[0] and annealed.score >= climbed.score

@@ -9,6 +9,7 @@ import pytest
 from numba.core.errors import NumbaError
 
 import dagsmith
+from dagsmith.cli.main import main
 from dagsmith.runtime.compile import kernel
 
 PROBE = """
@@ -55,3 +56,34 @@ def test_kernels_keep_no_reference_counts_and_so_cannot_allocate():
 
     with pytest.raises(NumbaError, match="returning of array"):
         allocate()
+
+
+def test_a_damaged_file_is_compiled_again(package):
+    value, _ = run_probe(package, package / "cache")
+    [saved] = (package / "cache").iterdir()
+    saved.write_bytes(saved.read_bytes()[:-100])
+    assert run_probe(package, package / "cache") == (value, 0)
+    assert run_probe(package, package / "cache") == (value, 1)
+
+
+def test_processes_that_start_at_once_keep_their_signatures_apart(package):
+    (package / "dagsmith/probe.py").write_text(
+        PROBE.replace("()", "(x)").replace("(1)", "(1) * 0 + x")
+    )
+    environment = os.environ | {"DAGSMITH_CACHE_DIR": str(package / "cache")}
+
+    def start(argument):
+        command = [sys.executable, "-c", RUN.replace("probe()", f"probe({argument})")]
+        return subprocess.Popen(command, cwd=package, env=environment, stdout=subprocess.PIPE)
+
+    for _ in range(2):
+        outputs = [each.communicate()[0].split() for each in [start(2), start(2.5), start(2)]]
+        assert [value for value, _ in outputs] == [b"2", b"2.5", b"2"]
+    assert [hits for _, hits in outputs] == [b"1"] * 3
+
+
+def test_compiling_ahead_needs_a_folder(tmp_path, monkeypatch, capsys):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr("dagsmith.api.precompile.cache_folder", lambda: tmp_path / "file/cache")
+    assert main(["compile"]) == 2
+    assert "DAGSMITH_CACHE_DIR" in capsys.readouterr().err
