@@ -27,7 +27,8 @@ def assert_result_or_clear_error(read, source, **options):
     try:
         table = read(source, **options)
     except InputError as error:
-        assert "Parquet" in str(error) or "polars" not in type(error.__cause__).__module__
+        is_parquet = isinstance(source, bytes) and source.startswith(b"PAR1\x15")
+        assert is_parquet or "polars" not in type(error.__cause__).__module__
         return
     for column in table.variables:
         assert len(column.values) == table.rows

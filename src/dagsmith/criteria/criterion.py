@@ -31,6 +31,11 @@ class Criterion(ABC):
         Work budgets are set in this unit, so that they do not depend on the machine.
         """
 
+    @property
+    def sweep_cost(self) -> float:
+        """Of one pass from each node over all the others."""
+        return self.family_cost * self.size**2
+
     def listing_cost(self, limit: int) -> float:
         """The same in one node's complete enumeration, whose passes are short."""
         return 60 + 2 * self.family_cost + 10 * min(limit, self.size // 2)

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Unpack
 
+import numpy as np
+
 from dagsmith.data.conform import Conformed
 from dagsmith.data.limits import check_shape
 from dagsmith.data.read import RowReading, read_rows
@@ -19,8 +21,9 @@ from dagsmith.network.model import Model
 from dagsmith.runtime.arrays import Floats
 from dagsmith.runtime.errors import InputError, check_count, unknown_name
 lazy from dagsmith.network.generating import generate
-lazy from dagsmith.network.predicting import Prediction, log_likelihoods, predict
+lazy from dagsmith.network.predicting import Prediction, infer_rows, predict
 lazy from dagsmith.network.querying import METHODS, Question
+lazy from dagsmith.network.sampling import draw_rows
 
 
 class Network(Model):
@@ -75,7 +78,11 @@ class Network(Model):
         table = self.conform(data, **reading)
         if table.strays:
             raise InputError("\n".join(table.strays))
-        return log_likelihoods(self, self.layout, table)
+        known = {name: each.values for name, each in table.columns.items() if not each.missing}
+        if len(known) < len(self.nodes):
+            return infer_rows(self, self.layout, table, ())[1]
+        # With nothing to sum out, a row's weight is its likelihood.
+        return draw_rows(self, table.rows, np.random.default_rng(0), known, {})[1]
 
     def sample(
         self, rows: int, given: Findings = None, do: Findings = None, seed: int = 0

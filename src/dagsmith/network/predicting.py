@@ -13,7 +13,6 @@ from dagsmith.data.wording import counted, listed, quoted
 from dagsmith.network.exact.layout import Layout
 from dagsmith.network.model import Model
 from dagsmith.network.rowwise import SAMPLES_A_ROW, blocks, posteriors
-from dagsmith.network.sampling import draw_rows
 from dagsmith.runtime.arrays import Flags, Floats
 
 
@@ -69,14 +68,6 @@ def predict(model: Model, layout: Layout, table: Conformed, target: str) -> Pred
         sd=None if variable.states else np.sqrt(marginals[:, 1]),
         notes=tuple(notes),
     )
-
-
-def log_likelihoods(model: Model, layout: Layout, table: Conformed) -> Floats:
-    known = {name: each.values for name, each in table.columns.items() if not each.missing}
-    if len(known) < len(model.nodes):
-        return infer_rows(model, layout, table, ())[1]
-    # With nothing to sum out, a row's weight is its likelihood.
-    return draw_rows(model, table.rows, np.random.default_rng(0), known, {})[1]
 
 
 def infer_rows(

@@ -35,7 +35,7 @@ _PATIENCE = 3
 
 # A cycle cools from somewhere between _WARM and _HOT to _COLD, in units of `_ruggedness`.
 _COLD, _WARM, _HOT = 0.04, 0.4, 4.0
-_SLOW_SWEEP = 0.08 * SECOND  # For one pass from each node.
+_SLOW_SWEEP = 0.08 * SECOND
 _WIDEST_CLIMBED = 2000  # A climb keeps a matrix over all pairs.
 
 
@@ -113,10 +113,9 @@ class Anneal:
 
 
 def _is_slow_to_price(problem: Problem) -> bool:
-    source, size = problem.source, problem.size
-    if isinstance(source, ScoreTable) or size > _WIDEST_CLIMBED:
+    if isinstance(problem.source, ScoreTable) or problem.size > _WIDEST_CLIMBED:
         return False
-    return source.family_cost * size**2 > _SLOW_SWEEP
+    return problem.source.sweep_cost > _SLOW_SWEEP
 
 
 def _ruggedness(local_optima: list[Ranked]) -> float:

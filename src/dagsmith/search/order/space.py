@@ -30,18 +30,18 @@ _PRICED_ORDERS = 8
 _LEAST_PRICINGS = 3
 _SHAKEN_SHARE = 0.3
 # After this share of its budget, a search ends at so many times the work of its last gain.
-_LEAST_BUDGET, _PATIENCE = 0.25, 3
+_LEAST_BUDGET, _STALLED = 0.25, 3
 
 
 def usual_work(size: int) -> float:
-    """The most that a search of so many nodes does when it has no time limit."""
+    """The budget of a search of so many nodes that has no time limit."""
     return SECOND * max(min(size**2 / 2500, 10), size / 100)
 
 
 def list_at_a_glance(criterion: Criterion, rules: ParentRules, run: Run) -> Listing | None:
     """The complete table, if it takes little beside a search."""
     budget = _GLANCE + usual_work(rules.size) / 20
-    if criterion.family_cost * rules.size**2 > budget:  # Even single parents would take longer.
+    if criterion.sweep_cost > budget:  # Even single parents would take longer.
         return None
     return outcome(list_sets(criterion, rules, budget, run))[0]
 
@@ -75,7 +75,7 @@ class OrderSpace:
         unpriced = self._growing is not None and self._pricings < _LEAST_PRICINGS
         budget = self._budget
         if self._mender is None:
-            budget = min(budget, max(_LEAST_BUDGET * budget, _PATIENCE * self._work_at_gain))
+            budget = min(budget, max(_LEAST_BUDGET * budget, _STALLED * self._work_at_gain))
         return self._run.time_limit is not None or self.work < budget or unpriced
 
     def random_orders(self, count: int) -> list[Ints]:
