@@ -36,7 +36,7 @@ _PATIENCE = 3
 # A cycle cools from somewhere between _WARM and _HOT to _COLD, in units of `_ruggedness`.
 _COLD, _WARM, _HOT = 0.04, 0.4, 4.0
 _SLOW_SWEEP = 0.08 * SECOND
-_WIDEST_CLIMBED = 2000  # A climb keeps a matrix over all pairs.
+_WIDEST_CLIMBED = 1600  # A climb's matrices over all pairs then fit under any memory limit.
 
 
 class _Chain(NamedTuple):
