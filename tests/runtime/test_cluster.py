@@ -9,6 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import dagsmith
+from dagsmith import studies
 from dagsmith.cli.main import main
 from tests.twins import discrete_sample
 
@@ -64,6 +65,19 @@ def test_islands_equal_the_local_ones_and_are_no_worse_than_one_search(client):
     assert there.graph == here.graph and there.details["islands"] == 3
     assert there.score >= alone.score
     assert dagsmith.learn(WIDE, cluster=client, **options).graph == alone.graph
+
+
+def test_a_study_equals_the_local_one(client, tmp_path):
+    def figures(folder, cluster):
+        found = studies.who_learns_better(
+            DATA.with_name("n01_table_on_child.bif"), tmp_path / folder, algorithms=["hc", "pc"],
+            samples=2, ratios=[2, 50], cluster=cluster,
+        )  # fmt: skip
+        return sorted((each["shd_per_arc"], each["log_calls"]) for each in found.summary)
+
+    before = jobs_run(client)
+    assert figures("there", client) == figures("here", None)
+    assert jobs_run(client) - before == 1 + 16
 
 
 def test_an_island_proves_for_all():

@@ -74,7 +74,7 @@ def learn(
         knowledge: A Knowledge or a TOML file.
         knowledge_cost: Whether to search without the knowledge too, in half of the time.
         start: A graph to improve on.
-        time_limit: Seconds from this call. Without one, the search does a fixed amount of work.
+        time_limit: Seconds from this call. Without one, the search ends by itself.
         memory_limit: Megabytes, or a text such as "2G", that a proof may let the process reach.
             By default it may take half of the free memory.
         seed: Without a time limit, the same seed gives the same network.
