@@ -76,12 +76,14 @@ class BlockParser:
         if frame is None:
             frame = self._read(block, types, ignore_errors=True, **options)
             self._examine_gaps(block, [frame[str(at)] for at in measured])
-        for column in frame:
+        # In one query, which costs as much to start as to run. Code 0 is for an empty cell.
+        codes = (pl.col(pl.Categorical).to_physical() + 1).fill_null(0)
+        for column in frame.with_columns(codes, pl.col(pl.Float64).fill_null(np.nan)):
             at = int(column.name)
             if at in self._floats:
                 self._add_floats(at, column)
             elif at in self._codes:
-                self._codes[at].append(_codes_from_one(column))
+                self._codes[at].append(_narrowed(column.to_numpy()))
 
     def _add_floats(self, at: int, column: pl.Series) -> None:
         end = self._rows + len(column)
@@ -121,8 +123,5 @@ class BlockParser:
             raise InputError(str(error)) from error
 
 
-def _codes_from_one(column: pl.Series) -> NDArray[Any]:
-    """In the smallest type, with 0 for an empty cell, which NumPy is given as NaN."""
-    codes = column.to_physical().to_numpy() + 1
-    codes = np.fmax(codes, 0) if column.has_nulls() else codes
+def _narrowed(codes: NDArray[Any]) -> NDArray[Any]:
     return codes.astype(code_type(int(codes.max()) + 1))

@@ -4,6 +4,7 @@ import csv
 import io
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import BinaryIO
 
@@ -60,7 +61,7 @@ def _parse(
     given = records.names or [""] * records.width
     names = [name.strip() or f"V{at}" for at, name in enumerate(given, start=1)]
     lines, parser = array("q"), None
-    for block, numbers in records.blocks():
+    for block, numbers in _one_ahead(records.blocks()):
         lines.extend(numbers)
         check_shape(len(lines), records.width)
         if parser is None:
@@ -74,6 +75,15 @@ def _parse(
             parser = BlockParser(records.separator, records.width, labelled, measured, rows)
         parser.add(block, len(numbers))
     return parser.finish() if parser else {}, lines
+
+
+def _one_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
+    """Makes the next item on another thread, since Polars alone leaves a core idle in between."""
+    with ThreadPoolExecutor(1, "dagsmith") as helper:
+        coming = helper.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = helper.submit(next, items, None)
+            yield item
 
 
 def _likely_measurements(block: bytes, records: Records) -> Iterator[tuple[int, Notation]]:
