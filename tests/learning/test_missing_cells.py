@@ -1,3 +1,4 @@
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from pytest import approx
 import dagsmith
 from dagsmith.criteria.independence.settings import bind_available, resolve_test
 from dagsmith.data.matrix import to_matrix
+from tests import twins
 
 CASES = Path(__file__).parents[1] / "cases"
 NO_COMPLETE_ROW = CASES / "t08_no_complete_row.csv"
@@ -72,3 +74,21 @@ def test_a_test_takes_the_rows_that_have_its_columns(name, test):
         assert bound.verdict(x, y, given).p_value == approx(expected.p_value)
         found = dagsmith.independence_test(frame, first, second, rest, test=test)
         assert found.p_value == approx(expected.p_value)
+
+
+@pytest.mark.parametrize("rows", [30, 400])
+def test_available_cases_agree_whether_or_not_the_table_of_counts_is_dense(rows):
+    columns = twins.discrete_sample(0, [2, 3, 4, 3, 2], rows)
+    whole = pd.DataFrame(columns).astype(str)
+    frame = whole.mask(np.random.default_rng(0).random(whole.shape) < 0.1)
+    table = dagsmith.read_table(frame)
+    bound = bind_available(resolve_test("g2", matrix := to_matrix(table)), matrix)
+    for x, y, *given in permutations(range(5), 4):
+        for some in (given, given[:1], []):
+            kept = matrix.available([x, y, *some])
+            expected = resolve_test("g2", kept).bind(kept).verdict(0, 1, range(2, 2 + len(some)))
+            found = bound.verdict(x, y, some)
+            assert (found.statistic, found.df) == (
+                approx(expected.statistic, abs=1e-9),
+                expected.df,
+            )

@@ -19,6 +19,7 @@ from dagsmith.api.independence import independence_test
 from dagsmith.api.learn import learn
 from dagsmith.api.many import arc_posteriors, enumerate_networks
 from dagsmith.api.output import write
+from dagsmith.candidates.table import Families, ScoreTable
 from dagsmith.runtime.cache import cache_folder
 from dagsmith.runtime.errors import InputError, check_count
 from dagsmith.search.greedy.hill_climbing import HillClimbing
@@ -76,9 +77,24 @@ def _searches(discrete_share: float, score: str | None = None) -> None:
     independence_test(narrow, "x0", "x4", "x1")
 
 
+def compile_auto() -> None:
+    """The annealer and the relaxation, but none of the scoring that comes before them."""
+    learn(_random_scores(), time_limit=1, threads=1)
+
+
+def _random_scores() -> ScoreTable:
+    generator = np.random.default_rng(0)
+
+    def families(child: int) -> Families:
+        others = np.delete(np.arange(_WIDE), child)
+        sets = {tuple(sorted(generator.choice(others, 2, replace=False))) for _ in range(20)}
+        return Families.of([(0.0, ()), *((generator.uniform(1, 9), each) for each in sorted(sets))])
+
+    return ScoreTable(tuple(map(str, range(_WIDE))), tuple(map(families, range(_WIDE))))
+
+
 def _solvers() -> None:
-    narrow, wide = _table(_NARROW, 1.0), _table(_WIDE, 1.0)
-    scores = candidate_sets(wide, max_parents=2)
+    narrow, scores = _table(_NARROW, 1.0), _random_scores()
     for name in ("auto", "astar", "cpbayes", "ilp"):
         learn(scores, algorithm=name, time_limit=1)
     learn(narrow, algorithm=Anneal("swap"))

@@ -1,6 +1,7 @@
 """Find a network."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 import dagsmith
@@ -10,6 +11,7 @@ from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import format_suffix
+lazy from dagsmith.cli.head_start import head_start
 lazy from dagsmith.formats import graph_json
 lazy from dagsmith.views.summary import spell_progress
 
@@ -57,7 +59,8 @@ def run(options: Namespace) -> int:
         if "test" in options:
             raise InputError("--oracle stands in for --test; give one of them")
         keywords["test"] = dagsmith.Oracle(dagsmith.read_graph(options.oracle))
-    with working("reading") as show:
+    has_use = keywords["algorithm"].name in ("auto", "anneal") and keywords.get("threads") != 1
+    with working("reading") as show, head_start() if has_use else nullcontext():
         result = dagsmith.learn(
             options.input,
             callback=lambda best: show(f"{spell_progress(best)}; Ctrl-C keeps it and stops"),

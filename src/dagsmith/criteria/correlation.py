@@ -23,8 +23,7 @@ def correlate(table: Matrix) -> tuple[Floats, Floats]:
     The result is the same to the last bit in any order of rows. A constant column counts as
     unrelated to the others, with a sum of squares of one.
     """
-    rows = np.ascontiguousarray(table.values.T)
-    rows = rows[np.argsort(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel())]
+    rows = table.sorted_rows()
     # Scaling by powers of two is exact, and keeps the squares of any magnitude in range.
     _, exponents = np.frexp(np.maximum(rows.max(axis=0), -rows.min(axis=0)))
     np.ldexp(rows, -exponents, out=rows)

@@ -39,6 +39,11 @@ class Matrix:
         names = tuple(self.names[column] for column in columns)
         return Matrix(names, self.kind, values.compress(is_known, axis=1), arities)
 
+    def sorted_rows(self) -> NDArray[Any]:
+        """A copy by row and variable, in an order that does not depend on that of the source."""
+        rows = np.ascontiguousarray(self.values.T)
+        return rows[np.argsort(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel())]
+
     def columns(self) -> dict[str, NDArray[Any]]:
         """As a user's function gets them: state numbers, or floats."""
         return {

@@ -56,9 +56,12 @@ class Estimator:
     def _regressions(self, family: Family, sums: Floats) -> Estimate:
         rows, width = sums[:, 0, 0], len(family.continuous) + 1
         total = sums.sum(axis=0, keepdims=True)
+        values = family.child.values
+        is_whole = rows.sum() == len(values) and not family.child.missing
+        spread = total[0, -1, -1] / len(values) if is_whole else np.nanvar(values)
         if rows.sum() < _NO_ROWS:  # No row has the whole family, so only the child's own spread.
-            total[0, 0, 0], total[0, -1, -1] = 1.0, np.nanvar(family.child.values)
-        floor = VARIANCE_FLOOR * np.nanvar(family.child.values)
+            total[0, 0, 0], total[0, -1, -1] = 1.0, spread
+        floor = VARIANCE_FLOOR * spread
         is_scarce = rows < width + 0.5
         sums = np.where(is_scarce[:, None, None], total, sums)
         coefficients, squares = _least_squares(sums)

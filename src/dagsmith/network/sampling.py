@@ -56,11 +56,16 @@ def draw_rows(
         elif held is None:
             draws[name] = _draw_states(node, cells, generator).astype(dtype)
         else:
-            with np.errstate(divide="ignore"):
-                log_weights += np.log(
-                    node.table.take(cells * np.int64(len(node.states)) + draws[name])
-                )
+            log_weights += _logs_at(node.table, cells * np.int64(len(node.states)) + draws[name])
     return draws, log_weights
+
+
+def _logs_at(table: Floats, places: Longs) -> Floats:
+    """Takes the logarithm of whichever are fewer: the entries or the places."""
+    with np.errstate(divide="ignore"):
+        return (
+            np.log(table).take(places) if table.size < len(places) else np.log(table.take(places))
+        )
 
 
 def _regression(node: GaussianNode, cells: NDArray[Any], draws: Draws) -> tuple[Any, Any]:

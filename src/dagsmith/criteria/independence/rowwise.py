@@ -7,6 +7,7 @@ Two discrete columns given continuous ones are tested in the joint conditional G
 import math
 from typing import NamedTuple
 
+from dagsmith.criteria.independence.crosstab import crosstab_gain, is_dense
 from dagsmith.criteria.independence.level import DF, STATISTIC
 from dagsmith.criteria.independence.partial import LIKELIHOOD_RATIO, log_p_of_correlation
 from dagsmith.criteria.independence.tails import log_chi_square_tail
@@ -33,10 +34,25 @@ class RowTester(NamedTuple):
 
 @routine
 def is_dependent(tester: RowTester, x: int, y: int, given: Ints) -> bool:
-    cells, level, regressors, configurations = tester.cells, widen(0), widen(0), 1.0
-    tester.members[0], tester.members[1] = x, y
+    cells, grouping, members = tester.cells, tester.grouping, tester.members[: len(given) + 2]
+    members[0], members[1] = x, y
     for place in range(len(given)):
-        tester.members[place + 2] = given[place]
+        members[place + 2] = given[place]
+    if not is_dense(cells, members):
+        _test_by_sorting(tester, x, y, given)
+        return strength(tester) > 0
+    df = (cells.arity[x] - 1.0) * (cells.arity[y] - 1.0)
+    for column in given:
+        df *= cells.arity[column]
+    statistic = max(2 * crosstab_gain(cells, members, grouping.marks, grouping.sorted_groups), 0.0)
+    tester.outcome[STATISTIC], tester.outcome[DF] = statistic, df
+    tester.outcome[_LOG_P] = log_chi_square_tail(statistic, df)
+    return strength(tester) > 0
+
+
+@inlined
+def _test_by_sorting(tester: RowTester, x: int, y: int, given: Ints) -> None:
+    cells, level, regressors, configurations = tester.cells, widen(0), widen(0), 1.0
     rows = keep_available(cells, tester.grouping, tester.members[: len(given) + 2])
     for column in given:
         if cells.arity[column]:
@@ -56,7 +72,6 @@ def is_dependent(tester: RowTester, x: int, y: int, given: Ints) -> bool:
         correlation = math.sqrt(-math.expm1(-statistic / max(rows, 1)))
         left = max(rows - 2.0 - regressors, 0.0)
         tester.outcome[_LOG_P] = log_p_of_correlation(tester.kind, correlation, left, rows)
-    return strength(tester) > 0
 
 
 @inlined

@@ -36,7 +36,7 @@ class Grouping(NamedTuple):
 
 
 def standardise(matrix: Matrix) -> Cells:
-    values = matrix.values.take(np.lexsort(matrix.values), axis=1)
+    values = np.ascontiguousarray(matrix.sorted_rows().T)
     is_discrete = matrix.arities > 0
     is_hole = np.where(is_discrete[:, None], ~(values >= 0), np.isnan(values))
     codes = np.where(is_hole, -1, np.where(is_discrete[:, None], values, 0)).astype(np.int32)
