@@ -89,3 +89,15 @@ def test_gaussian_reference_json():
         "y": {"coefficients": {"x": [4], "(Intercept)": [3]}, "variance": [5], "parents": ["x"]}
     }}""")["y"]
     assert (node.coefficients.tolist(), node.variances.tolist()) == ([[3, 4]], [5])
+
+
+def test_bif_may_have_any_text_between_its_blocks(tmp_path):
+    blocks = [
+        "A network of one variable.",
+        "variable A { type discrete [ 2 ] { x, y }; }",
+        "layout { A 10 20; }",
+        "probability ( A ) { table 0.25, 0.75; }",
+        "The end",
+    ]
+    (tmp_path / "n.bif").write_text("\n".join(blocks))
+    assert dagsmith.read_network(tmp_path / "n.bif")["A"].table.tolist() == [[0.25, 0.75]]

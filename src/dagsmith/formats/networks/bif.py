@@ -22,7 +22,9 @@ _IGNORED = re.compile(
     r'"(?P<string>[^"\n]*+)"|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)'
     r'|property(?<![^\s{;]property)(?=[\s"])\s*+(?![,(){}|])(?:"[^"\n]*+"|[^;])*+;?'
 )
-_OPENING = re.compile(r"(network|variable|probability)\b([^{};]*+)\{")
+_KEYWORD = re.compile(r"(network|variable|probability)\b")
+_KEYWORD_ON_A_LINE = re.compile(rf"\n[ \t]*+{_KEYWORD.pattern}")
+_OPENING = re.compile(rf"{_KEYWORD.pattern}([^{{}};]*+)\{{")
 _TYPE = re.compile(r"\s*+type\s++discrete\s*+\[\s*+([0-9]{1,18})\s*+\]\s*+\{([^{};]*+)\}[\s;]*+\}")
 _FAMILY = re.compile(r"\s*+\(([^()]*+)\)\s*+")
 
@@ -47,6 +49,12 @@ def _declare_variables(text: str, draft: Draft) -> Iterator[tuple[re.Match[str],
     """Yields the opening and the end of each probability block, which may precede its variables."""
     offset = skip_blanks(text, 0)
     while offset < len(text):
+        if not _KEYWORD.match(text, offset):
+            # The format allows any text between blocks.
+            if following := _KEYWORD_ON_A_LINE.search(text, offset):
+                offset = following.start(1)
+            elif draft.variables:
+                return
         opening = _OPENING.match(text, offset)
         if not opening:
             expected = "expected a network, variable or probability block"
