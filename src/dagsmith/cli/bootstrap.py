@@ -7,6 +7,7 @@ from dagsmith.cli import options as shared
 from dagsmith.cli.settings import add_algorithm, chosen_algorithm
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import deliver, exit_code, working
+lazy from dagsmith.cli.head_start import head_start
 lazy from dagsmith.formats import graph_json
 lazy from dagsmith.views.trust import summarise_strengths
 
@@ -35,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     shared.check_outputs(options, dagsmith.Strengths)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
-    with working("reading") as show:
+    with working("reading") as show, head_start(options):
         found = dagsmith.bootstrap(
             options.input,
             threshold=getattr(options, "threshold", None),

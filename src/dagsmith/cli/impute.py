@@ -8,6 +8,7 @@ from dagsmith.cli import rows
 from dagsmith.cli.settings import add_algorithm, chosen_algorithm
 from dagsmith.cli.table_options import add_table_options
 from dagsmith.cli.terminal import say_notes, working
+lazy from dagsmith.cli.head_start import head_start
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     shared.check_outputs(options, dagsmith.Table)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
-    with working("imputing"):
+    with working("imputing"), head_start(options):
         found = dagsmith.impute(options.input, getattr(options, "network", None), **keywords)
     say_notes(found.notes)
     rows.deliver_rows(found.frame, options, {"filled": found.filled, "notes": found.notes})

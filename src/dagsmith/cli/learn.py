@@ -1,7 +1,6 @@
 """Find a network."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from contextlib import nullcontext
 from pathlib import Path
 
 import dagsmith
@@ -59,8 +58,7 @@ def run(options: Namespace) -> int:
         if "test" in options:
             raise InputError("--oracle stands in for --test; give one of them")
         keywords["test"] = dagsmith.Oracle(dagsmith.read_graph(options.oracle))
-    has_use = keywords["algorithm"].name in ("auto", "anneal") and keywords.get("threads") != 1
-    with working("reading") as show, head_start() if has_use else nullcontext():
+    with working("reading") as show, head_start(options):
         result = dagsmith.learn(
             options.input,
             callback=lambda best: show(f"{spell_progress(best)}; Ctrl-C keeps it and stops"),

@@ -100,4 +100,4 @@ def test_bif_may_have_any_text_between_its_blocks(tmp_path):
         "The end",
     ]
     (tmp_path / "n.bif").write_text("\n".join(blocks))
-    assert dagsmith.read_network(tmp_path / "n.bif")["A"].table.tolist() == [[0.25, 0.75]]
+    assert read_network(tmp_path / "n.bif")["A"].table.tolist() == [[0.25, 0.75]]
