@@ -35,4 +35,4 @@ def score(
     options = ScoreOptions(score, iss, edge_penalty, discretiser=Discretiser(discretise, bins))
     if isinstance(source, Table) and source.missing:
         source = filled_by(dag, options.prepare(source))
-    return score_graph(objective_of(source, options), dag)
+    return score_graph(objective_of(source, options, searched=False), dag)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dagsmith.criteria.standardising import standard_numbers
 from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Floats
 
@@ -23,17 +24,16 @@ def correlate(table: Matrix) -> tuple[Floats, Floats]:
     The result is the same to the last bit in any order of rows. A constant column counts as
     unrelated to the others, with a sum of squares of one.
     """
-    rows = table.sorted_rows()
-    # Scaling by powers of two is exact, and keeps the squares of any magnitude in range.
-    _, exponents = np.frexp(np.maximum(rows.max(axis=0), -rows.min(axis=0)))
-    np.ldexp(rows, -exponents, out=rows)
-    rows -= rows[0].copy()  # Removes a large offset before it can spoil the mean.
-    rows -= rows.mean(axis=0)
-    matrix = rows.T @ rows
-    varies = matrix.diagonal() > 0
-    squares = np.where(varies, matrix.diagonal(), 1.0)
+    numbers, log_variances = standard_numbers(table)
+    matrix, squares = _correlations(numbers)
+    return matrix, np.log(squares) + log_variances
+
+
+def _correlations(numbers: Floats) -> tuple[Floats, Floats]:
+    matrix = numbers @ numbers.T
+    squares = np.where(matrix.diagonal() > 0, matrix.diagonal(), 1.0)
     rescale(matrix, squares**-0.5)
-    return matrix, np.log(squares) + 2 * math.log(2) * exponents * varies
+    return matrix, squares
 
 
 def rescale(matrix: Floats, factors: Floats) -> None:
@@ -54,11 +54,12 @@ def least_residuals(matrix: Floats) -> Floats:
 
 def relations_among_numbers(table: Matrix, fate: str = _CAPPED) -> list[str]:
     """`relation_notes` for the continuous columns without holes, in a table of any kind."""
-    chosen = np.flatnonzero((table.arities == 0) & ~np.isnan(table.values).any(axis=1)).tolist()
+    is_whole = ~np.isnan(table.values).any(axis=1) if table.has_holes else True
+    chosen = np.flatnonzero((table.arities == 0) & is_whole).tolist()
     if not 1 < len(chosen) < table.values.shape[1]:
         return []
-    numbers = table.available(chosen)
-    return relation_notes(numbers.names, correlate(numbers)[0], fate)
+    matrix, _ = _correlations(table.derived(standard_numbers)[0][chosen])
+    return relation_notes([table.names[column] for column in chosen], matrix, fate)
 
 
 def relation_notes(names: Sequence[str], matrix: Floats, fate: str = _CAPPED) -> list[str]:

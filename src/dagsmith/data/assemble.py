@@ -113,5 +113,7 @@ def _settle_constants(columns: Iterable[Column], remarks: dict[str, list[str]]) 
 
 def _is_constant(column: Column) -> bool:
     if column.kind == "continuous":
+        if min(first := column.values[:2].tolist()) < max(first):
+            return False
         return bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values))
     return len(column.states) == 1

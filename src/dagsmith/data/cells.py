@@ -86,8 +86,17 @@ def labels_of_codes(codes: NDArray[Any], vocabulary: Sequence[str]) -> Labels:
         used = np.array([*filter(codes.tobytes().__contains__, range(len(vocabulary)))], int)
     else:
         used = np.bincount(codes.astype(np.intp)).nonzero()[0]
+    if len(used) == len(vocabulary):
+        return Labels([*vocabulary], codes.astype(code_type(len(used) + 1), copy=False))
     rank = np.searchsorted(used, np.arange(len(vocabulary))).astype(code_type(len(used) + 1))
     return Labels([vocabulary[code] for code in used.tolist()], recode(codes, rank))
+
+
+def labels_with_holes(codes: NDArray[Any], vocabulary: Sequence[str]) -> Labels:
+    """The same with -1 for an empty cell. The result shares no memory with `codes`."""
+    blanks = [""] if codes.min(initial=0) < 0 else []
+    shifted = np.add(codes, len(blanks), dtype=code_type(len(vocabulary) + 1))
+    return labels_of_codes(shifted, [*blanks, *vocabulary])
 
 
 def recode(codes: NDArray[Any], new_codes: NDArray[Any]) -> NDArray[Any]:

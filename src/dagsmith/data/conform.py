@@ -14,6 +14,7 @@ from dagsmith.data.cells import (
     Unsupported,
     as_labels,
     code_type,
+    recode,
 )
 from dagsmith.data.header import column_names
 from dagsmith.data.marks import NO_MARKS, ColumnMarks, Marks
@@ -23,6 +24,8 @@ from dagsmith.data.table import Column
 from dagsmith.data.variable import Variable
 from dagsmith.data.wording import listed, quoted
 from dagsmith.runtime.errors import InputError, unknown_name
+
+_NO_STRAYS = np.zeros(0, np.bool_)
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,10 @@ def conform(sheet: Sheet, variables: Iterable[Variable], marks: Marks = NO_MARKS
         if variable.name in cells:
             values, is_stray = _read(variable, cells[variable.name], sheet, marks.of(variable.name))
             kind: Any = "discrete" if variable.states else "continuous"
-            column = Column(variable.name, kind, values, variable.states, bins=variable.bins)
-            columns[variable.name] = column.with_values(values)
+            missing = int(np.count_nonzero(values < 0 if variable.states else np.isnan(values)))
+            columns[variable.name] = Column(
+                variable.name, kind, values, variable.states, missing, variable.bins
+            )
             if is_stray.any():
                 strays.append(_describe(variable, cells[variable.name], is_stray, sheet))
     if not columns:
@@ -65,9 +70,13 @@ def _read(
         raise InputError(f"column {variable.name!r} has the unsupported type {cells.type_name}")
     if isinstance(cells, Numbers) and variable.takes_numbers:
         is_stray = np.isinf(cells.values)
-        numbers = np.where(is_stray, np.nan, cells.values.astype(np.float64))
+        numbers = cells.values.astype(np.float64, copy=False)
+        if is_stray.any():
+            numbers = np.where(is_stray, np.nan, numbers)
         return variable.bins.codes(numbers) if variable.bins else numbers, is_stray
     labels = as_labels(cells)
+    if not variable.takes_numbers and (exact := variable.exact_states(labels.texts)):
+        return recode(labels.codes, np.array(exact, code_type(len(variable.states)))), _NO_STRAYS
     texts = [tidy_label(text) for text in labels.texts]
     bare = [undecorated(text) for text in texts] if variable.takes_numbers else texts
     filled = [text for text in bare if text and not marks.is_missing(text)]
@@ -75,7 +84,9 @@ def _read(
     values = _values(variable, labels.texts, [numerals.get(text) for text in bare])
     is_lost = values < 0 if variable.states else np.isnan(values)
     is_filled = np.array([bool(text) and not marks.is_missing(text) for text in texts], bool)
-    return values.take(labels.codes), (is_lost & is_filled).take(labels.codes)
+    return recode(labels.codes, values) if variable.states else values.take(labels.codes), (
+        is_lost & is_filled
+    ).take(labels.codes)
 
 
 def _values(

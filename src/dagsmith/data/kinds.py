@@ -212,7 +212,9 @@ class ColumnReader:
         least = np.fmin.reduce(values)
         if least in _SENTINELS and not (values[values != least] < least / 2).any():
             self.remarks.append(f"{least:.0f} read as a number; if it is a mark, use --missing")
-        return Column(self.name, "continuous", values, missing=int(np.isnan(values).sum()))
+        return Column(
+            self.name, "continuous", values, missing=int(np.count_nonzero(np.isnan(values)))
+        )
 
     def _discrete(
         self, states: Sequence[str], names: Mapping[str, str], texts: list[str], codes: NDArray[Any]

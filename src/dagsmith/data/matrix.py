@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from dagsmith.data.table import Table
 from dagsmith.runtime.errors import InputError
 
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
     """The variables of a table, sorted by name so that the order of its columns cannot matter.
 
     `values` is C-contiguous and indexed `[variable, row]`: int32 codes if the kind is discrete,
-    and otherwise float64. `arities` is int32, and zero for continuous variables.
+    and otherwise float64. `arities` is int32, and zero for continuous variables. A matrix that is
+    not `searched` serves a single graph, which does not repay merging its duplicate rows.
     """
 
     names: tuple[str, ...]
@@ -24,6 +27,7 @@ class Matrix:
     values: NDArray[Any]
     arities: NDArray[np.int32]
     has_holes: bool = False
+    searched: bool = True
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived[Value](self, derive: Callable[[Matrix], Value]) -> Value:
@@ -39,11 +43,6 @@ class Matrix:
         names = tuple(self.names[column] for column in columns)
         return Matrix(names, self.kind, values.compress(is_known, axis=1), arities)
 
-    def sorted_rows(self) -> NDArray[Any]:
-        """A copy by row and variable, in an order that does not depend on that of the source."""
-        rows = np.ascontiguousarray(self.values.T)
-        return rows[np.argsort(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel())]
-
     def columns(self) -> dict[str, NDArray[Any]]:
         """As a user's function gets them: state numbers, or floats."""
         return {
@@ -52,7 +51,17 @@ class Matrix:
         }
 
 
-def to_matrix(table: Table) -> Matrix:
+def row_order(matrix: Matrix) -> NDArray[np.intp]:
+    """The rows by a hash of their cells, so that sums over them round alike from any source."""
+    keys = np.zeros(matrix.values.shape[1], np.uint64)
+    for bits in matrix.values.view(f"u{matrix.values.itemsize}"):
+        keys ^= bits
+        keys ^= keys >> 32
+        keys *= _ODD
+    return keys.argsort()
+
+
+def to_matrix(table: Table, searched: bool = True) -> Matrix:
     if not table.variables:
         raise InputError("; ".join(["the table has no column to learn from", *table.notes]))
     variables = sorted(table.variables, key=lambda column: column.name)
@@ -65,4 +74,5 @@ def to_matrix(table: Table) -> Matrix:
         ),
         arities=np.array([len(column.states) for column in variables], np.int32),
         has_holes=table.missing > 0,
+        searched=searched,
     )

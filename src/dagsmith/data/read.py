@@ -8,7 +8,7 @@ import numpy as np
 
 from dagsmith.data.arrays import read_array
 from dagsmith.data.assemble import Overrides, assemble
-from dagsmith.data.cells import Labels, Numbers, Sheet
+from dagsmith.data.cells import Numbers, Sheet, labels_with_holes
 from dagsmith.data.conform import Conformed, conform
 from dagsmith.data.marks import NO_MARKS, Mark, Marks, MarksByColumn
 from dagsmith.data.table import Table
@@ -164,9 +164,8 @@ def _refuse_sheet(sheet: str | int | None) -> None:
 
 def _sheet_of(table: Table) -> Sheet:
     columns = table.variables
-    # A missing cell's code of -1 picks the last text.
     cells = [
-        Labels([*each.states, ""], each.values) if each.states else Numbers(each.values)
+        labels_with_holes(each.values, each.states) if each.states else Numbers(each.values)
         for each in columns
     ]
     return Sheet([column.name for column in columns], cells, table.rows)

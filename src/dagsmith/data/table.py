@@ -116,7 +116,9 @@ class Table:
         pandas = optional_module("pandas")
         kind = cache(pandas.CategoricalDtype)
         columns = {
-            each.name: pandas.Categorical.from_codes(each.values, dtype=kind(each.states))
+            each.name: pandas.Categorical.from_codes(
+                each.values, dtype=kind(each.states), validate=False
+            )
             if each.states
             else each.values
             for each in self.variables

@@ -1,6 +1,7 @@
 """A variable of a fitted network, and the cells that stand for its values."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -30,6 +31,11 @@ class Variable:
         if label in self._exact:
             return self._exact[label]
         return self._loose.get(_loosely(label, numeral))
+
+    def exact_states(self, labels: Sequence[str]) -> list[int] | None:
+        """The state of each label, if all are spelt just as the states are."""
+        states = [self._exact[label] for label in labels if label and label in self._exact]
+        return states if len(states) == len(labels) else None
 
     def code(self, given: object) -> float:
         """The number of the state that a user names, or the value of a continuous variable."""

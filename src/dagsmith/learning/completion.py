@@ -40,7 +40,7 @@ class Completion:
     def step(self, dag: Graph) -> None:
         """Fit the graph to the table as it is, and draw each hole given the rest of its row."""
         families = families_of(self.filled, self._affordable(dag))
-        model = Model(Estimator().estimate(each, each.statistics()).node for each in families)
+        model = Model(each.node for each in Estimator().estimate(families))
         values = {each.name: each.values.copy() for each in self._table.variables if each.missing}
         layout = lay_out(model)
         for part, cells in blocks(model, self._partial, len(self._rows)):

@@ -100,10 +100,10 @@ class Objective(ABC):
 
 
 class DataObjective(Objective):
-    def __init__(self, table: Table, options: ScoreOptions) -> None:
+    def __init__(self, table: Table, options: ScoreOptions, searched: bool = True) -> None:
         table = options.prepare(table)
         self._table_notes, self._options, self.bins = table.notes, options, table.bins
-        self._matrix = to_matrix(table)
+        self._matrix = to_matrix(table, searched)
         if table.missing and not isinstance(self, AvailableObjective):
             raise InputError(
                 f"the table has {counted(table.missing, 'missing cell')}, and this job gives "
@@ -253,12 +253,14 @@ class ListedObjective(Objective):
         return self.max_parents in (None, widest) and self._table.count == full * len(self.names)
 
 
-def objective_of(source: Table | ScoreTable | Oracle, options: ScoreOptions) -> Objective:
+def objective_of(
+    source: Table | ScoreTable | Oracle, options: ScoreOptions, searched: bool = True
+) -> Objective:
     if isinstance(source, Oracle):
         return OracleObjective(source, options)
     if isinstance(source, ScoreTable):
         return ListedObjective(source, options)
-    return DataObjective(source, options)
+    return DataObjective(source, options, searched)
 
 
 def _penalise(table: ScoreTable, penalty: float) -> ScoreTable:

@@ -1,5 +1,6 @@
 """Parameters from a table with missing cells, by EM (Dempster, Laird and Rubin 1977)."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,11 +46,11 @@ def maximise_expectation(
                 filled = draw_missing(layout, np.compress(is_large, cells, 1), part.start)
                 sums += solve(layout, filled, STATISTICS, centres=1.0 * centres).statistics
             total, drawn = total + job.log_evidence[~is_large].sum(), drawn + int(is_large.sum())
-        estimates = []
+        statistics = []
         for family in families:
             first = job.places[model.places[family.child.name]]
-            statistics = sums[first : first + np.prod(family.shape)].reshape(family.shape)
-            estimates.append(estimator.estimate(family, statistics))
+            statistics.append(sums[first : first + math.prod(family.shape)].reshape(family.shape))
+        estimates = estimator.estimate(families, statistics)
         if abs(total - previous) <= least_gain or (drawn and count > _MOST_ROUNDS / 20):
             ending = f"settled after {count} rounds"
             break

@@ -1,9 +1,13 @@
 """A node's columns, and the sums over rows from which its parameters follow."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dagsmith.data.cells import count_codes
 from dagsmith.data.table import Column, Table
@@ -30,7 +34,7 @@ class Family:
         side = len(self.continuous) + 2
         entry = (len(self.child.states),) if self.child.states else (side, side)
         arities = [len(parent.states) for parent in self.discrete]
-        return (count_configurations(self.child.name, arities, int(np.prod(entry))), *entry)
+        return (count_configurations(self.child.name, arities, math.prod(entry)), *entry)
 
     @cached_property
     def centres(self) -> Floats:
@@ -48,18 +52,30 @@ class Family:
         if self.child.states:
             counts = count_codes(cells, self.shape[0] * self.shape[1])
             return counts.reshape(self.shape).astype(np.float64)
-        design = np.ones((self.shape[1], len(cells)))
-        for row, column, centre in zip(
-            design[1:], columns[len(arities) :], self.centres, strict=True
-        ):
+        return _grouped_products(columns[len(arities) :], self.centres, cells, self.shape)
+
+
+def _grouped_products(
+    columns: Sequence[Floats], centres: Floats, cells: NDArray[Any], shape: tuple[int, ...]
+) -> Floats:
+    sums, centred = np.zeros(shape), np.empty((len(columns), len(cells)))
+    if shape[0] == 1:
+        for row, column, centre in zip(centred, columns, centres, strict=True):
             np.subtract(column, centre, out=row)
-        if self.shape[0] == 1:
-            return (design @ design.T)[None]
-        sums = np.empty(self.shape)
-        for one, other in zip(*np.triu_indices(len(design)), strict=True):
-            products = np.bincount(cells, design[one] * design[other], self.shape[0])
-            sums[:, one, other] = sums[:, other, one] = products
+        sums[0, 0, 0], sums[0, 1:, 1:] = len(cells), np.vecdot(centred[:, None], centred)
+        sums[0, 0, 1:] = sums[0, 1:, 0] = centred.sum(axis=1)
         return sums
+    # Sums over runs are vectorised, and sums into bins are not.
+    order, counts = cells.argsort(kind="stable"), count_codes(cells, shape[0])
+    seen = counts.nonzero()[0]
+    starts = (counts.cumsum() - counts)[seen]
+    sums[:, 0, 0] = counts
+    for one, (row, column, centre) in enumerate(zip(centred, columns, centres, strict=True), 1):
+        np.subtract(column.take(order, out=row, mode="wrap"), centre, out=row)
+        sums[seen, 0, one] = sums[seen, one, 0] = np.add.reduceat(row, starts)
+        for other, theirs in enumerate(centred[:one], 1):
+            sums[seen, one, other] = sums[seen, other, one] = np.add.reduceat(row * theirs, starts)
+    return sums
 
 
 def families_of(table: Table, dag: Graph) -> list[Family]:

@@ -29,7 +29,7 @@ def fit_network(table: Table, graph: Graph, estimator: Estimator = _USUAL) -> Ne
         table = Discretiser().apply(table)
     families = families_of(table, dag)
     first = _USUAL if has_holes else estimator  # EM could never raise a probability from zero.
-    estimates = [first.estimate(family, family.statistics()) for family in families]
+    estimates = first.estimate(families)
     notes = list(table.notes)
     if graph.edges:
         notes.append(
@@ -67,9 +67,7 @@ def group_notes(table: Table, dag: Graph) -> tuple[str, ...]:
     """The groups of a conditional Gaussian DAG that are too small or too flat for a regression."""
     grouped = {child for parent, child in dag.arcs if table[parent].states}
     arcs = [arc for arc in dag.arcs if arc[1] in grouped and not table[arc[1]].states]
-    estimates = [
-        _USUAL.estimate(each, each.statistics()) for each in families_of(table, Graph(arcs=arcs))
-    ]
+    estimates = _USUAL.estimate(families_of(table, Graph(arcs=arcs)))
     return tuple(_group_notes(Model(each.node for each in estimates), estimates))
 
 

@@ -81,8 +81,9 @@ def count_configurations(name: str, arities: Iterable[int], width: int) -> int:
 
 def number_configurations(codes: Sequence[NDArray[Any]], arities: Sequence[int], rows: int) -> Any:
     """Each row's configuration, from a column of states for each parent, in the narrowest type."""
-    numbers = np.zeros(rows, code_type(math.prod(arities) + 1))
-    for column, arity in zip(codes, arities, strict=True):
+    dtype = code_type(math.prod(arities) + 1)
+    numbers = codes[0].astype(dtype) if len(codes) else np.zeros(rows, dtype)
+    for column, arity in zip(codes[1:], arities[1:], strict=True):
         numbers *= arity
         np.add(numbers, column, out=numbers, casting="unsafe")
     return numbers

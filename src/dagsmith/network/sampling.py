@@ -39,28 +39,35 @@ def draw_rows(
         node, held = model[name], forced.get(name, given.get(name))
         dtype = code_type(len(node.states)) if isinstance(node, DiscreteNode) else np.dtype(float)
         if held is not None:
-            draws[name] = np.broadcast_to(held, rows).astype(dtype)
+            draws[name] = np.asarray(held, dtype) if np.ndim(held) else np.full(rows, held, dtype)
         if name in forced:
             continue
-        arities = [len(model.states(parent)) for parent in node.discrete_parents]
-        cells = number_configurations(
-            [draws[each] for each in node.discrete_parents], arities, rows
-        )
-        if isinstance(node, GaussianNode):
-            means, deviations = _regression(node, cells, draws)
-            if held is None:
-                draws[name] = means + deviations * generator.standard_normal(rows)
+        # A given state is numbered with its parents', which makes it a place in the table.
+        is_looked_up = isinstance(node, DiscreteNode) and held is not None
+        members = (*node.discrete_parents, *[name] * is_looked_up)
+        arities = [len(model.states(member)) for member in members]
+        cells = number_configurations([draws[member] for member in members], arities, rows)
+        if isinstance(node, DiscreteNode):
+            if is_looked_up:
+                log_weights += _logs_at(node.table, cells)
             else:
-                log_weights -= ((held - means) / deviations) ** 2 / 2
-                log_weights -= np.log(deviations * np.sqrt(2 * np.pi))
-        elif held is None:
-            draws[name] = _draw_states(node, cells, generator).astype(dtype)
+                draws[name] = _draw_states(node, cells, generator).astype(dtype)
+            continue
+        chosen = cells.astype(np.intp) if members else 0
+        means, deviations = _means(node, chosen, draws), np.sqrt(node.variances)
+        if held is None:
+            draws[name] = noise = generator.standard_normal(rows)
+            noise *= deviations.take(chosen)
+            noise += means
         else:
-            log_weights += _logs_at(node.table, cells * np.int64(len(node.states)) + draws[name])
+            errors = draws[name] - means
+            errors *= (0.5**0.5 / deviations).take(chosen)
+            log_weights -= np.square(errors, out=errors)
+            log_weights -= np.log(deviations * np.sqrt(2 * np.pi)).take(chosen)
     return draws, log_weights
 
 
-def _logs_at(table: Floats, places: Longs) -> Floats:
+def _logs_at(table: Floats, places: NDArray[Any]) -> Floats:
     """Takes the logarithm of whichever are fewer: the entries or the places."""
     with np.errstate(divide="ignore"):
         return (
@@ -68,12 +75,12 @@ def _logs_at(table: Floats, places: Longs) -> Floats:
         )
 
 
-def _regression(node: GaussianNode, cells: NDArray[Any], draws: Draws) -> tuple[Any, Any]:
-    chosen = cells if node.discrete_parents else 0
-    means = node.coefficients[chosen, 0]
-    for place, parent in enumerate(node.continuous_parents, start=1):
-        means = means + node.coefficients[chosen, place] * draws[parent]
-    return means, np.sqrt(node.variances)[chosen]
+def _means(node: GaussianNode, configurations: Any, draws: Draws) -> Any:
+    intercepts, *slopes = node.coefficients.T
+    means = intercepts.take(configurations)
+    for slope, parent in zip(slopes, node.continuous_parents, strict=True):
+        means += slope.take(configurations) * draws[parent]
+    return means
 
 
 def _draw_states(node: DiscreteNode, cells: NDArray[Any], generator: np.random.Generator) -> Ints:

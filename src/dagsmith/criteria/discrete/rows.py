@@ -30,15 +30,23 @@ class PackedRows(NamedTuple):
 
 
 def pack_rows(matrix: Matrix) -> PackedRows:
-    """The result does not depend on the order of the rows."""
+    """No score or test on the result depends on the order of the rows."""
     values, arities = matrix.values, matrix.arities
-    ranks = _row_ranks(values, arities)
-    weights = np.bincount(ranks)
-    distinct = np.empty(len(weights), np.int64)
-    distinct[ranks] = np.arange(len(ranks))
-    slots, shift = _lay_out(weights)
-    codes = values.astype(np.uint16).take(distinct[slots], axis=1)
-    occupied = _to_words(slots >= 0)
+    # Many states are met in the order of the slots, which must then be an order of our own.
+    if matrix.searched or arities.max() > MOST_PACKED_STATES:
+        ranks = _row_ranks(values, arities)
+        weights = np.bincount(ranks)
+        distinct = np.empty(len(weights), np.int64)
+        distinct[ranks] = np.arange(len(ranks))
+        slots, shift = _lay_out(weights)
+        codes = values.astype(np.uint16).take(distinct[slots], axis=1)
+        occupied = _to_words(slots >= 0)
+    else:
+        rows = values.shape[1]
+        shift = np.zeros(-(-rows // 64), np.int64)
+        codes = np.zeros((len(values), 64 * len(shift)), np.uint16)
+        codes[:, :rows] = values
+        occupied = _to_words(np.arange(codes.shape[1]) < rows)
 
     plane_counts = np.where(arities <= MOST_PACKED_STATES, arities, 0)
     location = np.cumsum(plane_counts) - plane_counts
@@ -53,6 +61,8 @@ def _row_ranks(values: Ints, arities: Ints) -> Longs:
     """Each row's place among the distinct rows, sorted a word's worth of columns at a time."""
     keys, span = np.zeros(values.shape[1], np.int64), 1
     for column, arity in zip(values, arities.tolist(), strict=True):
+        if arity == 1:
+            continue
         if span * arity >= 2**63:
             seen, keys = np.unique(keys, return_inverse=True)
             if (span := len(seen)) == len(keys):
@@ -72,7 +82,7 @@ def _lay_out(weights: Longs) -> tuple[Longs, Longs]:
     words = [-(-len(rows) // 64) for rows in digits]
     if sum(words) * 64 >= weights.sum():
         digits = [np.repeat(np.arange(len(weights)), weights)]
-    padded = [np.pad(rows, (0, -len(rows) % 64), constant_values=-1) for rows in digits]
+    padded = [np.append(rows, np.full(-len(rows) % 64, -1)) for rows in digits]
     shift = np.repeat(np.arange(len(padded)), [len(rows) // 64 for rows in padded])
     return np.concatenate(padded), shift
 

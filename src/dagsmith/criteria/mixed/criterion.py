@@ -1,5 +1,7 @@
 """A penalised likelihood bound to a mixed table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dagsmith.criteria.correlation import relations_among_numbers
@@ -16,7 +18,8 @@ class MixedCriterion(Criterion):
     def __init__(self, matrix: Matrix, formula: Formula) -> None:
         super().__init__(len(matrix.names), relations_among_numbers(matrix))
         self._cells = matrix.derived(standardise)
-        codes = Matrix(matrix.names, "discrete", self._cells.codes, np.maximum(matrix.arities, 1))
+        arities = np.maximum(matrix.arities, 1)
+        codes = replace(matrix, kind="discrete", values=self._cells.codes, arities=arities)
         self._counting = DiscreteCriterion(codes, formula)
 
     def new_scorer(self) -> MixedScorer:

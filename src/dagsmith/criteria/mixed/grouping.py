@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagsmith.data.matrix import Matrix
+from dagsmith.criteria.standardising import standard_numbers
+from dagsmith.data.matrix import Matrix, row_order
 from dagsmith.runtime.arrays import Floats, Ints, Longs
 from dagsmith.runtime.compile import inlined, routine
 
@@ -36,18 +37,16 @@ class Grouping(NamedTuple):
 
 
 def standardise(matrix: Matrix) -> Cells:
-    values = np.ascontiguousarray(matrix.sorted_rows().T)
-    is_discrete = matrix.arities > 0
-    is_hole = np.where(is_discrete[:, None], ~(values >= 0), np.isnan(values))
-    codes = np.where(is_hole, -1, np.where(is_discrete[:, None], values, 0)).astype(np.int32)
-    numbers, log_variance = np.zeros(values.shape), np.zeros(len(values))
-    for column in np.flatnonzero(~is_discrete & ~is_hole.all(axis=1)):
-        centred = values[column] - np.nanmedian(values[column])
-        if largest := np.nanmax(np.abs(centred)):
-            centred /= largest  # Before squaring, which could overflow.
-            numbers[column] = (centred - np.nanmean(centred)) / (spread := np.nanstd(centred))
-            log_variance[column] = 2 * np.log(largest * spread)
-    return Cells(matrix.arities, np.count_nonzero(is_hole, axis=1), codes, numbers, log_variance)
+    order, codes = matrix.derived(row_order), np.zeros(matrix.values.shape, np.int32)
+    holes = np.zeros(len(codes), np.int64)
+    for column, values in enumerate(matrix.values):
+        if matrix.arities[column]:
+            values.astype(np.int32, copy=False).take(order, out=codes[column], mode="wrap")
+        elif matrix.has_holes:
+            codes[column, np.isnan(values)[order]] = -1
+        if matrix.has_holes:
+            holes[column] = np.count_nonzero(codes[column] < 0)
+    return Cells(matrix.arities, holes, codes, *matrix.derived(standard_numbers))
 
 
 def new_grouping(cells: Cells) -> Grouping:
