@@ -15,6 +15,7 @@ from dagsmith.runtime.run import Run
 
 # One node may take this many times its share of the budget, and the first few this much extra.
 _UNEVENNESS, _HEAD_START = 4, 0.15
+_UNPRUNED_WITH_TOLLS = 3
 _ROUNDING, _BOUNDLESS = 1e-6, 1e300
 
 
@@ -44,8 +45,8 @@ def list_sets(
     margin = min(margin + _ROUNDING, _BOUNDLESS) if margin else 0.0
     size, limit = rules.size, min(rules.parent_limit, criterion.parent_limit)
     choices = [int(rules.optional_parents(child).sum()) for child in range(size)]
-    # Pruning hardly bites below three parents.
-    if sum(math.comb(count, min(limit, 3)) for count in choices) * 5 > budget:
+    unpruned = min(limit, _UNPRUNED_WITH_TOLLS if tolls else criterion.unpruned_parents)
+    if sum(math.comb(count, min(unpruned, count // 2)) for count in choices) * 5 > budget:
         return None
     found: list[Enumeration | None] = [None] * size
     if (

@@ -40,6 +40,11 @@ class Criterion(ABC):
         """The same in one node's complete enumeration, whose passes are short."""
         return 60 + 2 * self.family_cost + 10 * min(limit, self.size // 2)
 
+    @property
+    def unpruned_parents(self) -> int:
+        """Up to about so many parents, a complete enumeration has to score nearly every set."""
+        return 3
+
     def tighten_ceilings(self, child: int) -> None:  # noqa: B027
         """Spend what it takes to make `superset_ceiling` tight, ahead of an enumeration."""
 

@@ -78,6 +78,17 @@ class GaussianCriterion(Criterion):
     def family_cost(self) -> float:
         return 15.0 if self.formula.determinant_weight else 10.0
 
+    @property
+    def unpruned_parents(self) -> int:
+        """A ceiling counts on all other columns, and chance alone makes each worth half a nat.
+        No set is closed until it has paid that much in penalties; half is a safe guess."""
+        formula, usual = self.formula, super().unpruned_parents
+        if formula.determinant_weight or self.parent_limit < 1:
+            return usual
+        price = max(formula.constant[0] - formula.constant[1], 1.0)
+        gain = min(self.size / 2, -formula.weight[0] * math.log(self._least_residuals.max()))
+        return max(usual, int(gain / price / 2))
+
     @cached_property
     def _least_residuals(self) -> Floats:
         return least_residuals(self.formula.matrix)
