@@ -59,3 +59,9 @@ def test_draws_keep_the_spread_and_impossible_rows_stay_as_they_are():
     assert guessed.frame["Y"].to_list() == ["t"] * 400 + [None]
     assert (drawn.frame["Y"] == "t").mean() == pytest.approx(0.8, abs=0.06)
     assert "1 cell stayed missing" in drawn.notes[0]
+
+
+def test_a_table_with_holes_in_a_column_of_many_states():
+    labels = [f"s{row % 12}" for row in range(600)]
+    table = dagsmith.read_table({"copy": labels, "holed": [None, *labels[1:]]})
+    assert dagsmith.impute(table, algorithm="hc").frame["holed"][0] == "s0"

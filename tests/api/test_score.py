@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from dagsmith import Graph, InputError, score
@@ -34,3 +35,18 @@ def test_a_score_file_scores_the_sets_that_it_lists():
 def test_refusals(graph, message):
     with pytest.raises(InputError, match=message):
         score(DATA, graph)
+
+
+@pytest.mark.parametrize("kinds", ["ddd", "dmd", "ccc", "dcc", "mcc"])
+def test_the_order_of_rows_changes_no_digit(kinds):
+    generator = np.random.default_rng(0)
+    draw = {
+        "d": lambda: generator.choice(list("abc"), 3000),
+        "m": lambda: np.char.add("s", generator.integers(30, size=3000).astype(str)),
+        "c": lambda: 1e6 + generator.normal(size=3000).round(1),
+    }
+    columns = {name: draw[kind]() for name, kind in zip("ABC", kinds, strict=True)}
+    order = generator.permutation(3000)
+    shuffled = {name: values[order] for name, values in columns.items()}
+    assert score(columns, ARCS[:2]).local == score(shuffled, ARCS[:2]).local
+    assert score(columns, ARCS[:2], score="bic") == score(shuffled, ARCS[:2], score="bic")

@@ -27,6 +27,12 @@ SAVED_AS = {
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "padded": CLEAN.replace(",", " , "),
     "quoted": quote_all(CLEAN),
+    "rule": HEADER + "----,------,-----,-----\n" + BODY,
+    "no units": HEADER + "-,[-],-,-\n" + BODY,
+    "markdown": "".join(
+        f"| {line.replace(',', ' | ')} |\n" for line in f"{HEADER}---,:--,--:,---\n{BODY}".split()
+    ),
+    "full-width digits": CLEAN.replace(",1,", ",\uff11,", 3).replace(",16.0", ",\uff11\uff16.0"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
@@ -166,3 +172,16 @@ def test_an_ambiguous_comma_is_reported(read_csv, separator, first):
     table = read_csv(f"x{separator}y\n" + "".join(f"{k},001{separator}a\n" for k in range(1, 50)))
     assert table.columns[0].values[0] == first
     assert noted(table, "'x'", "ambiguous")
+
+
+def test_dashes_in_the_first_row_are_states_if_they_recur(read_csv):
+    table = read_csv("a,b\n-,-\n+,-\n-,+\n+,+\n")
+    assert table.rows == 4
+    assert table["a"].states == ("+", "-")
+
+
+def test_dashes_below_the_header_of_numbers_are_no_missing_cells(read_csv):
+    body = "".join(f"{row % 3},{row * 0.37}\n" for row in range(40))
+    table = read_csv("a,b\n-,-\n" + body)
+    assert content(table) == content(read_csv("a,b\n" + body))
+    assert table.notes == ("line 2 has only dashes, and was skipped",)

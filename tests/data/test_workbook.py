@@ -78,6 +78,19 @@ def test_a_damaged_workbook_is_named(read_csv, raw):
         read_csv(raw)
 
 
+def test_damage_that_makes_the_reader_panic_is_named(read_csv):
+    with zipfile.ZipFile(binary := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", b"\x99\x01\x00")  # A record without its content.
+        archive.writestr("xl/_rels/workbook.bin.rels", "<Relationships/>")
+    with pytest.raises(InputError, match=r"table\.csv.*damaged"):
+        read_csv(binary.getvalue())
+
+
+def test_a_row_of_dashes_below_the_header_is_skipped(read_csv):
+    ruled = read_csv(workbook(Data=placed([NAMES, ["-"] * len(NAMES), *ROWS])))
+    assert content(ruled) == content(read_csv(workbook(Data=placed([NAMES, *ROWS]))))
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=100)
 @given(st.floats(0.3, 1), st.integers(0, 3), st.sampled_from([*'<>"/A09', "", "99999"]))
 def test_any_damage_gives_a_table_or_an_input_error(read_csv, share, cut, piece):

@@ -17,6 +17,7 @@ from dagsmith.data.limits import check_shape
 from dagsmith.data.marks import Marks
 from dagsmith.data.numerals import FEW_NUMBERS, Notation, read_numerals
 from dagsmith.data.records import Records
+from dagsmith.data.rule_row import without_rule_row
 from dagsmith.runtime.errors import InputError
 from dagsmith.runtime.files import text_blocks
 
@@ -51,7 +52,7 @@ def read_delimited(
         decimal_comma=records.separator == ";",
         notes=records.notes,
     )
-    return apply_arities(without_blank_columns(sheet), records.preamble, is_dat)
+    return apply_arities(without_rule_row(without_blank_columns(sheet)), records.preamble, is_dat)
 
 
 def _parse(

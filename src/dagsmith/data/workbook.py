@@ -13,6 +13,7 @@ from dagsmith.data.header import without_blank_columns
 from dagsmith.data.layout import OPENING_LINES, first_row, title_notes
 from dagsmith.data.limits import check_shape
 from dagsmith.data.numerals import FEW_NUMBERS
+from dagsmith.data.rule_row import without_rule_row
 from dagsmith.data.series import cells_of_series
 from dagsmith.data.wording import quoted
 from dagsmith.data.workbook_size import check_workbook
@@ -30,7 +31,11 @@ def read_workbook(
         book = fastexcel.read_excel(raw)
         name, texts = _fullest(book) if sheet is None else _named(book, str(sheet))
         found = _table(texts.to_polars(), _load(book, name, "float").to_polars(), header, keep_text)
-    except fastexcel.FastExcelError as error:
+    except BaseException as error:
+        # Some damage makes the reader panic, and PyO3 does not export that exception's class.
+        is_panic = type(error).__name__ == "PanicException"
+        if not (is_panic or isinstance(error, fastexcel.FastExcelError)):
+            raise
         reason = str(error).splitlines()[0]
         raise InputError(f"it is no workbook, or is damaged or encrypted ({reason})") from error
     if sheet is None and len(book.sheet_names) > 1:
@@ -86,7 +91,7 @@ def _table(
     ]
     notes = title_notes([" ".join(row).strip() for row in opening[:start]], f"row {start + 1}")
     sheet = Sheet(names, columns, len(rows), (rows + 1).tolist(), notes=notes, line_word="row")
-    return without_blank_columns(sheet)
+    return without_rule_row(without_blank_columns(sheet))
 
 
 def _cells(texts: pl.Series, numbers: pl.Series, keep_text: bool) -> Cells:
