@@ -1,4 +1,5 @@
 import csv
+import re
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -47,7 +48,11 @@ def test_undirected_edges_survive(form):
 def test_graphml_to_and_from_networkx():
     graph = Graph(AWKWARD[:12], pairwise(AWKWARD[:12]))
     theirs = networkx.parse_graphml(graphml.spell(graph))
-    assert sorted(theirs.edges) == list(graph.arcs)
+    names = dict(theirs.nodes(data="name"))
+    assert sorted((names[one], names[other]) for one, other in theirs.edges) == list(graph.arcs)
+    # The schema makes an id an NMTOKEN.
+    assert "Größe" in names
+    assert all(re.fullmatch(r"[-.:\w]+", identifier) for identifier in names)
     undirected = graphml.parse("\n".join(networkx.generate_graphml(networkx.Graph(["AB"]))))
     assert undirected == Graph(edges=[("A", "B")])
 

@@ -11,6 +11,11 @@ Aliases = Callable[[Sequence[str]], list[str]]
 
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+# With the letters of the commonest scripts that every edition of XML allows.
+_XML_TOKEN = re.compile(
+    r"[-.:_0-9A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u0131\u0141-\u0148\u014a-\u017e\u03a3-\u03ce"
+    r"\u0410-\u044f\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3]+"
+)
 _KEYWORDS = frozenset({
     "class", "continuous", "data", "decision", "default", "discrete", "experience", "function",
     "instance", "label", "name", "net", "network", "node", "node_size", "normal", "position",
@@ -43,6 +48,11 @@ def identifiers_or_numbers(texts: Sequence[str]) -> list[str]:
 def xml_texts(texts: Sequence[str]) -> list[str]:
     """Readers trim white space, and XML has no way to spell most control characters."""
     return _distinct(texts, lambda text: text and printable(" ".join(text.split())) == text)
+
+
+def xml_tokens(texts: Sequence[str]) -> list[str]:
+    """The NMTOKEN of XML Schema, which has no spaces and few signs."""
+    return _distinct(texts, _XML_TOKEN.fullmatch)
 
 
 def positions(texts: Sequence[object] | range) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from dagsmith.formats.aliases import xml_texts
+from dagsmith.formats.aliases import xml_texts, xml_tokens
 from dagsmith.formats.places import at_line
 from dagsmith.formats.remarks import find_remarks, spell_remarks
 from dagsmith.formats.xml_tree import DECLARATION, Element, parse_xml
@@ -40,9 +40,9 @@ def parse(text: str) -> Graph:
 
 
 def spell(graph: Graph) -> str:
-    aliases = dict(zip(graph.nodes, xml_texts(graph.nodes), strict=True))
-    remarks = [{"node": alias, "name": name} for name, alias in aliases.items() if alias != name]
-    ids = {name: escape(alias) for name, alias in aliases.items()}
+    ids = dict(zip(graph.nodes, xml_tokens(graph.nodes), strict=True))
+    remarks = [{"node": alias, "name": name} for name, alias in ids.items() if alias != name]
+    labels = zip(ids.values(), map(escape, xml_texts(graph.nodes)), strict=True)
     # Some readers refuse any edge that departs from the default.
     usual = "undirected" if graph.edges and not graph.arcs else "directed"
     lines = [
@@ -50,7 +50,7 @@ def spell(graph: Graph) -> str:
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         '  <key id="name" for="node" attr.name="name" attr.type="string"/>',
         f'  <graph edgedefault="{usual}">',
-        *(f'    <node id="{each}"><data key="name">{each}</data></node>' for each in ids.values()),
+        *(f'    <node id="{each}"><data key="name">{text}</data></node>' for each, text in labels),
     ]
     for pairs, mark in ((graph.arcs, ""), (graph.edges, ' directed="false"')):
         lines += [
