@@ -1,6 +1,7 @@
 """Fill in the missing cells of a table."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from contextlib import nullcontext
 
 import dagsmith
 from dagsmith.cli import options as shared
@@ -28,8 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     shared.check_outputs(options, dagsmith.Table)
     keywords = shared.keywords(options) | {"algorithm": chosen_algorithm(options)}
-    with working("imputing"), head_start(options):
-        found = dagsmith.impute(options.input, getattr(options, "network", None), **keywords)
+    network = getattr(options, "network", None)
+    with working("imputing"), nullcontext() if network else head_start(options):
+        found = dagsmith.impute(options.input, network, **keywords)
     say_notes(found.notes)
     rows.deliver_rows(found.frame, options, {"filled": found.filled, "notes": found.notes})
     return 0

@@ -59,9 +59,7 @@ class Learner:
         if not isinstance(source, Table):
             return self._search(objective_of(source, self.criteria), run, start, watch)
         table = self.prepare(source)
-        criteria, traits = self.criteria, traits_of(self.algorithm)
-        if criteria.score is None and criteria.iss is None:
-            criteria = replace(criteria, score=traits.default_score)
+        criteria, traits = self._criteria_in_force, traits_of(self.algorithm)
         if not table.missing:
             result = self._search(DataObjective(table, criteria), run, start, watch)
         elif traits.finds_class and self.incomplete != "em":
@@ -81,6 +79,19 @@ class Learner:
     def prepare(self, table: Table) -> Table:
         """The table as it is learnt from, but for the filling of any holes."""
         return self.criteria.prepare(table.complete_rows() if self.incomplete == "drop" else table)
+
+    def defaults_to_bdeu(self, table: Table) -> bool:
+        """Whether the table would be searched under BDeu, with no score named."""
+        criteria = self._criteria_in_force
+        if criteria.score is not None or traits_of(self.algorithm).finds_class:
+            return False
+        return criteria.cuts(table) or all(column.states for column in table.variables)
+
+    @property
+    def _criteria_in_force(self) -> ScoreOptions:
+        if self.criteria.score is None and self.criteria.iss is None:
+            return replace(self.criteria, score=traits_of(self.algorithm).default_score)
+        return self.criteria
 
     def _search(self, objective: Objective, run: Run, start: Graph | None, watch: Watch) -> Result:
         algorithm: Any = self.algorithm

@@ -21,14 +21,17 @@ class ScoreOptions:
     alpha: float | None = None
     discretiser: Discretiser = Discretiser()  # noqa: RUF009
 
-    def prepare(self, table: Table) -> Table:
+    def cuts(self, table: Table) -> bool:
         """A mixed table is cut, so that a number can be the parent of a category, unless a
         criterion was chosen that takes it as it is."""
         if self.score is not None:
             wants_cuts = as_score(self.score).needs_discrete or needs_discrete(self.test)
         else:
             wants_cuts = self.test is None or self.iss is not None or needs_discrete(self.test)
-        if self.discretiser.is_asked_for or (wants_cuts and table.is_mixed):
+        return self.discretiser.is_asked_for or (wants_cuts and table.is_mixed)
+
+    def prepare(self, table: Table) -> Table:
+        if self.cuts(table):
             numbers = tuple(column for column in table.variables if not column.states)
             notes = numbers and relations_among_numbers(
                 to_matrix(Table(numbers, table.rows)), "all stay in, with arbitrary directions"

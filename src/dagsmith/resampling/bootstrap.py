@@ -15,7 +15,6 @@ from dagsmith.learning.learner import Learner
 from dagsmith.learning.result import Result
 from dagsmith.resampling.strengths import Strengths
 from dagsmith.runtime.run import Run
-from dagsmith.search.problem import traits_of
 
 _WHOLE_TABLE = -1
 
@@ -87,14 +86,7 @@ def _replicate(shared: tuple[Table, Learner], number: int, run: Run) -> Result |
     if number == _WHOLE_TABLE:
         return replace(learner.learn_to_the_end(table, run), data=None)  # Spares sending it back.
     rows = np.random.default_rng([learner.seed, number]).integers(table.rows, size=table.rows)
-    rows = np.unique(rows) if _is_fooled_by_repeats(learner, table) else np.sort(rows)
+    # BDeu gives a node enough parents to tell the rows apart, and so predicts each repeat for
+    # nothing. That joins unrelated columns in most replicates. A named score is taken as meant.
+    rows = np.unique(rows) if learner.defaults_to_bdeu(table) else np.sort(rows)
     return learner.learn_to_the_end(table.take(rows), run).cpdag
-
-
-def _is_fooled_by_repeats(learner: Learner, table: Table) -> bool:
-    """BDeu gives a node enough parents to tell the rows apart, and so predicts each repeat for
-    nothing. That joins unrelated columns in most replicates. A named score is taken as meant."""
-    criteria, traits = learner.criteria, traits_of(learner.algorithm)
-    if criteria.score is not None or traits.default_score or traits.finds_class:
-        return False
-    return criteria.discretiser.is_asked_for or any(each.states for each in table.variables)

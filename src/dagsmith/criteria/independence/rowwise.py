@@ -21,7 +21,7 @@ _LOG_P = 2
 
 
 class RowTester(NamedTuple):
-    """`kind` says how to judge a correlation, and applies only if every column is continuous."""
+    """`kind` says how to judge a correlation. With a discrete column it is the likelihood ratio."""
 
     outcome: Floats
     log_alpha: float
@@ -38,40 +38,38 @@ def is_dependent(tester: RowTester, x: int, y: int, given: Ints) -> bool:
     members[0], members[1] = x, y
     for place in range(len(given)):
         members[place + 2] = given[place]
-    if not is_dense(cells, members):
-        _test_by_sorting(tester, x, y, given)
-        return strength(tester) > 0
-    df = (cells.arity[x] - 1.0) * (cells.arity[y] - 1.0)
+    if is_dense(cells, members):
+        gain = crosstab_gain(cells, members, grouping.marks, grouping.sorted_groups)
+        df = (cells.arity[x] - 1.0) * (cells.arity[y] - 1.0)
+    else:
+        keep_available(cells, grouping, members)
+        gain, df = _gain_by_sorting(tester, x, y, given)
     for column in given:
-        df *= cells.arity[column]
-    statistic = max(2 * crosstab_gain(cells, members, grouping.marks, grouping.sorted_groups), 0.0)
-    tester.outcome[STATISTIC], tester.outcome[DF] = statistic, df
-    tester.outcome[_LOG_P] = log_chi_square_tail(statistic, df)
+        df *= max(cells.arity[column], 1)
+    statistic = max(2 * gain, 0.0)
+    if tester.kind == LIKELIHOOD_RATIO:
+        log_p = log_chi_square_tail(statistic, df)
+    else:
+        rows = grouping.bounds[0, 1]
+        correlation = math.sqrt(-math.expm1(-statistic / max(rows, 1)))
+        left = max(rows - 2.0 - len(given), 0.0)
+        log_p = log_p_of_correlation(tester.kind, correlation, left, widen(rows))
+    tester.outcome[STATISTIC], tester.outcome[DF], tester.outcome[_LOG_P] = statistic, df, log_p
     return strength(tester) > 0
 
 
 @inlined
-def _test_by_sorting(tester: RowTester, x: int, y: int, given: Ints) -> None:
-    cells, level, regressors, configurations = tester.cells, widen(0), widen(0), 1.0
-    rows = keep_available(cells, tester.grouping, tester.members[: len(given) + 2])
+def _gain_by_sorting(tester: RowTester, x: int, y: int, given: Ints) -> tuple[float, float]:
+    cells, level, regressors = tester.cells, widen(0), widen(0)
     for column in given:
         if cells.arity[column]:
             level = split(cells, tester.grouping, level, widen(column))
-            configurations *= cells.arity[column]
         else:
             tester.regressions.members[regressors] = column
             regressors += 1
     if cells.arity[x] and not cells.arity[y]:
         x, y = y, x
-    gain, df = _gain(tester, x, y, level, regressors)
-    statistic = tester.outcome[STATISTIC] = max(2 * gain, 0.0)
-    tester.outcome[DF] = configurations * df
-    if tester.kind == LIKELIHOOD_RATIO:
-        tester.outcome[_LOG_P] = log_chi_square_tail(statistic, tester.outcome[DF])
-    else:
-        correlation = math.sqrt(-math.expm1(-statistic / max(rows, 1)))
-        left = max(rows - 2.0 - regressors, 0.0)
-        tester.outcome[_LOG_P] = log_p_of_correlation(tester.kind, correlation, left, rows)
+    return _gain(tester, x, y, level, regressors)
 
 
 @inlined

@@ -59,7 +59,7 @@ def solve_by_astar(part: Part, run: Run, choices: Choices | None = None) -> Iter
         run.was_short_of_memory = True
         return
     everyone = int(pack(np.ones(part.size, np.bool_))[0])
-    frontier, entries = _new_frontier(2**12), patterns.whole.copy()
+    frontier, entries = _new_frontier(MOST_NODES), patterns.whole.copy()
     _reach(frontier, everyone, 0.0, 0, estimate)
     while frontier.counts[_QUEUED]:
         part.raise_bound(frontier.heap_estimate[0])
