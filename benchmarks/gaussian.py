@@ -1,10 +1,11 @@
-"""Order search on Gaussian data, beside FLOP with 20 restarts (`pip install flopsearch`)."""
+"""Order search on Gaussian data, beside FLOP with 20 restarts."""
 
 import argparse
 import statistics
-import time
+import subprocess
+import tempfile
+from pathlib import Path
 
-import flopsearch
 import numpy as np
 
 import dagsmith
@@ -15,6 +16,13 @@ SHAPES = [
     (60, 2, 1000), (60, 4, 1000), (60, 8, 1000), (200, 2, 1000), (200, 4, 1000), (200, 8, 1000),
     (500, 4, 2000), (1000, 2, 2000),
 ]  # fmt: skip
+FLOP = """
+import sys, time, flopsearch, numpy
+values, started = numpy.load(sys.argv[1]), time.perf_counter()
+cpdag = flopsearch.flop(values, 2.0, restarts=20)
+print(time.perf_counter() - started)
+numpy.save(sys.argv[1], cpdag)
+"""
 
 
 def sample(size: int, density: int, rows: int, seed: int) -> np.ndarray:
@@ -41,18 +49,19 @@ def extension(cpdag: np.ndarray) -> list[tuple[str, str]]:
     return arcs
 
 
-def compare(values: np.ndarray) -> tuple[float, float]:
+def compare(python: Path, values: np.ndarray) -> tuple[float, float]:
     """FLOP's seconds, and ours to its score. Both use BIC with a doubled penalty, its default."""
-    started = time.perf_counter()
-    cpdag = flopsearch.flop(values, 2.0, restarts=20)
-    theirs = time.perf_counter() - started
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(path := Path(folder, "array.npy"), values)
+        theirs, cpdag = float(subprocess.check_output([python, "-c", FLOP, path])), np.load(path)
     score = dagsmith.BIC(edge_penalty=np.log(len(values)) / 2)
-    target = dagsmith.score(values, extension(np.array(cpdag)), score=score).score
+    target = dagsmith.score(values, extension(cpdag), score=score).score
     return theirs, race(values, target - 1e-4, score=score, time_limit=2 * theirs + 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", type=Path, required=True, help="one that has flopsearch")
     parser.add_argument("--samples", type=int, default=3)
     parser.add_argument(
         "--shape", type=int, nargs=3, action="append", metavar=("VARIABLES", "ARCS", "ROWS")
@@ -60,7 +69,7 @@ def main() -> None:
     options = parser.parse_args()
     print_heading("Variables", "Arcs a variable", "Rows", "FLOP", "`auto`", "Ratio of each sample")
     for shape in options.shape or SHAPES:
-        pairs = [compare(sample(*shape, seed)) for seed in range(options.samples)]
+        pairs = [compare(options.python, sample(*shape, seed)) for seed in range(options.samples)]
         medians = (f"{statistics.median(side):.2f} s" for side in zip(*pairs, strict=True))
         print_row(*shape, *medians, ", ".join(f"{theirs / ours:.1f}" for theirs, ours in pairs))
 

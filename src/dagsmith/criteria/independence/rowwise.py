@@ -39,7 +39,7 @@ def is_dependent(tester: RowTester, x: int, y: int, given: Ints) -> bool:
     for place in range(len(given)):
         members[place + 2] = given[place]
     if is_dense(cells, members):
-        gain = crosstab_gain(cells, members, grouping.marks, grouping.sorted_groups)
+        gain = crosstab_gain(cells, members, grouping.marks, grouping.codes)
         df = (cells.arity[x] - 1.0) * (cells.arity[y] - 1.0)
     else:
         keep_available(cells, grouping, members)

@@ -7,6 +7,7 @@ import numpy as np
 from dagsmith.criteria.standardising import standard_numbers
 from dagsmith.data.matrix import Matrix, row_order
 from dagsmith.runtime.arrays import Floats, Ints, Longs
+from dagsmith.runtime.bits import widen
 from dagsmith.runtime.compile import inlined, routine
 
 # With more discrete columns than this, no group has rows enough for a regression.
@@ -32,8 +33,9 @@ class Grouping(NamedTuple):
     order: Ints  # [level, place]
     bounds: Ints  # [level, group]
     marks: Ints  # By row.
-    sorted_groups: Ints  # By place: its group at the level before.
-    tally: Longs
+    codes: Ints  # Of the rows of one group.
+    tally: Longs  # By state; all zero between uses.
+    seen: Ints
 
 
 def standardise(matrix: Matrix) -> Cells:
@@ -57,7 +59,7 @@ def new_grouping(cells: Cells) -> Grouping:
     return Grouping(
         np.zeros(DEEPEST, np.int32), np.zeros(1, np.int64), np.ones(DEEPEST + 1, np.int64), order,
         bounds, np.empty(rows, np.int32), np.empty(rows, np.int32),
-        np.empty(cells.arity.max() + 1, np.int64),
+        np.zeros(cells.arity.max(), np.int64), np.empty(cells.arity.max(), np.int32),
     )  # fmt: skip
 
 
@@ -87,36 +89,35 @@ def keep_available(cells: Cells, grouping: Grouping, columns: Ints) -> int:
 def split(cells: Cells, grouping: Grouping, level: int, column: int) -> int:
     """Make the next level from this one, unless it is there already, and return its number."""
     if grouping.depth[0] <= level or grouping.columns[level] != column:
-        _sort_level(grouping, level, cells.codes[column], cells.arity[column])
+        _sort_level(grouping, level, cells.codes[column])
         grouping.columns[level], grouping.depth[0] = column, level + 1
     return level + 1
 
 
 @routine
-def _sort_level(grouping: Grouping, level: int, codes: Ints, arity: int) -> None:
-    order, following, tally = grouping.order[level], grouping.order[level + 1], grouping.tally
-    for state in range(arity + 1):
-        tally[state] = 0
-    rows = grouping.bounds[0, 1]
-    for place in range(rows):
-        tally[np.uint32(codes[np.uint32(order[place])] + 1)] += 1
-    for state in range(arity):
-        tally[state + 1] += tally[state]
+def _sort_level(grouping: Grouping, level: int, codes: Ints) -> None:
+    """A counting sort within each group, which touches only the states that occur there."""
+    tally, seen, bounds, groups = grouping.tally, grouping.seen, grouping.bounds[level + 1], 0
+    following = grouping.order[level + 1]
     for group in range(grouping.groups[level]):
-        for row in order[grouping.bounds[level, group] : grouping.bounds[level, group + 1]]:
-            code = np.uint32(codes[np.uint32(row)])
-            at = np.uint64(tally[code])
-            following[at], grouping.sorted_groups[at] = row, group
-            tally[code] += 1
-    bounds, groups, start = grouping.bounds[level + 1], 0, 0
-    for state in range(arity):
-        for place in range(start, tally[state]):
-            bounds[groups] = place
-            groups += place == start or (
-                grouping.sorted_groups[place] != grouping.sorted_groups[place - 1]
-            )
-        start = tally[state]
-    bounds[groups], grouping.groups[level + 1] = rows, groups
+        start, stop = widen(grouping.bounds[level, group]), grouping.bounds[level, group + 1]
+        rows, own_codes, states = grouping.order[level, start:stop], grouping.codes, 0
+        for place in range(len(rows)):
+            own_codes[place] = code = codes[np.uint32(rows[place])]
+            if tally[np.uint32(code)] == 0:
+                seen[states] = code
+                states += 1
+            tally[np.uint32(code)] += 1
+        for code in seen[:states]:
+            bounds[groups], groups = start, groups + 1
+            tally[code], start = start, start + tally[code]
+        for place in range(len(rows)):
+            at = np.uint32(own_codes[place])
+            following[np.uint64(tally[at])] = rows[place]
+            tally[at] += 1
+        for code in seen[:states]:
+            tally[code] = 0
+    bounds[groups], grouping.groups[level + 1] = grouping.bounds[0, 1], groups
 
 
 @routine
