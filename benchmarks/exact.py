@@ -59,7 +59,8 @@ def files(options: Namespace) -> None:
             name: to_proof(table, 2 + 8 * (name in ratios and gobnilp < math.inf), algorithm=name)
             for name in OURS
         }
-        print_row(row["instance"], *map(spell, (gobnilp, astar, *ours.values())))
+        theirs = (spell(each) * (each < math.inf) for each in (gobnilp, astar))
+        print_row(row["instance"], *theirs, *map(spell, ours.values()))
         ratios["auto"].append(min(gobnilp, astar) / ours["auto"])
         if gobnilp < math.inf:
             ratios["ilp"].append(gobnilp / min(ours["ilp"], 10))

@@ -22,8 +22,9 @@ def _run(arguments: list[object], limit: float, folder: str) -> tuple[str, float
     started = time.perf_counter()
     try:
         done = subprocess.run(
-            list(map(str, arguments)), capture_output=True, text=True, timeout=limit, cwd=folder
-        )
+            list(map(str, arguments)), capture_output=True, text=True, timeout=limit, cwd=folder,
+            check=True,  # A peer that crashes has not merely failed to find a proof.
+        )  # fmt: skip
     except subprocess.TimeoutExpired:
         return "", math.inf
     return done.stdout, time.perf_counter() - started
