@@ -90,3 +90,14 @@ def test_em_climbs_to_a_peak_of_the_likelihood(shape):
     rivals = truth, dagsmith.fit(truth.graph, whole, method="mle")
     peak = fitted.log_likelihood(table).sum()
     assert all(rival.log_likelihood(table).sum() < peak for rival in rivals)
+
+
+@pytest.mark.parametrize("arity", [2, 5, 6])
+def test_a_long_table_is_counted_as_a_loop_would(arity):
+    codes = np.random.default_rng(0).integers(arity, size=(6001, 3))
+    counts = np.zeros((arity,) * 3)
+    for row in codes:
+        counts[*row] += 1
+    network = dagsmith.fit([("V1", "V3"), ("V2", "V3")], codes, method="mle")
+    expected = counts / counts.sum(axis=2, keepdims=True)
+    assert network["V3"].table == approx(expected.reshape(-1, arity))

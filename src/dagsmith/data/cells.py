@@ -113,13 +113,6 @@ def recode(codes: NDArray[Any], new_codes: NDArray[Any]) -> NDArray[Any]:
     return result
 
 
-def count_codes(codes: NDArray[Any], size: int) -> NDArray[Any]:
-    """`bincount`, which stalls where few codes repeat in many rows."""
-    if size > 3 * _FEW_CODES or len(codes) < _MANY_ROWS:
-        return np.bincount(codes, minlength=size)
-    return np.array([np.count_nonzero(codes == code) for code in range(size)])
-
-
 def labels_of_numbers(values: NDArray[Any]) -> Labels:
     """Code numbers by the way they are written."""
     distinct = np.unique(values)

@@ -42,6 +42,15 @@ class Column:
     def mean(self) -> float:
         return float((np.nanmean if self.missing else np.mean)(self.values))
 
+    @cached_property
+    def planes(self) -> NDArray[np.uint64]:
+        """For each state, the rows that have it, as a bit set."""
+        planes = np.zeros((len(self.states), -(-len(self.values) // 64)), np.uint64)
+        for state, plane in enumerate(planes.view(np.uint8)):
+            packed = np.packbits(self.values == state)
+            plane[: len(packed)] = packed
+        return planes
+
     def with_values(self, values: NDArray[Any]) -> Column:
         column = replace(self, values=values)
         return replace(column, missing=int(np.count_nonzero(column.is_missing)))

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dagsmith.data.cells import count_codes
 from dagsmith.data.table import Column, Table
 from dagsmith.graph.graph import Graph
 from dagsmith.network.nodes import count_configurations, number_configurations
 from dagsmith.runtime.arrays import Floats
+
+# Bit sets take a pass over a 64th of the rows for each cell, and `bincount` a slow one over all.
+_FEW_CELLS, _MANY_ROWS = 128, 5000
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Family:
     def statistics(self) -> Floats:
         """Over the rows in which no member is missing."""
         members = (*self.discrete, *self.continuous, self.child)
+        is_long = len(self.child.values) >= _MANY_ROWS
+        if self.child.states and is_long and math.prod(self.shape) <= _FEW_CELLS:
+            return _count_by_planes(members).reshape(self.shape)
         columns = [member.values for member in members]
         if holes := [member.is_missing for member in members if member.missing]:
             is_whole = ~np.logical_or.reduce(holes)
@@ -50,9 +55,16 @@ class Family:
         arities = [len(member.states) for member in members if member.states]
         cells = number_configurations(columns[: len(arities)], arities, len(columns[0]))
         if self.child.states:
-            counts = count_codes(cells, self.shape[0] * self.shape[1])
+            counts = np.bincount(cells, minlength=math.prod(self.shape))
             return counts.reshape(self.shape).astype(np.float64)
         return _grouped_products(columns[len(arities) :], self.centres, cells, self.shape)
+
+
+def _count_by_planes(members: Sequence[Column]) -> Floats:
+    cells = members[0].planes
+    for member in members[1:]:
+        cells = (cells[:, None] & member.planes).reshape(-1, cells.shape[1])
+    return np.bitwise_count(cells).sum(axis=1, dtype=np.uint32).astype(np.float64)
 
 
 def _grouped_products(
@@ -66,10 +78,10 @@ def _grouped_products(
         sums[0, 0, 1:] = sums[0, 1:, 0] = centred.sum(axis=1)
         return sums
     # Sums over runs are vectorised, and sums into bins are not.
-    order, counts = cells.argsort(kind="stable"), count_codes(cells, shape[0])
-    seen = counts.nonzero()[0]
-    starts = (counts.cumsum() - counts)[seen]
-    sums[:, 0, 0] = counts
+    order = cells.argsort(kind="stable")
+    bounds = cells.searchsorted(np.arange(shape[0] + 1, dtype=cells.dtype), sorter=order)
+    sums[:, 0, 0] = counts = bounds[1:] - bounds[:-1]
+    starts = bounds[seen := counts.nonzero()[0]]
     for one, (row, column, centre) in enumerate(zip(centred, columns, centres, strict=True), 1):
         np.subtract(column.take(order, out=row, mode="wrap"), centre, out=row)
         sums[seen, 0, one] = sums[seen, one, 0] = np.add.reduceat(row, starts)
