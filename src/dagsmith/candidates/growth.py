@@ -15,12 +15,13 @@ from dagsmith.candidates.pool import (
     without_beaten,
 )
 from dagsmith.candidates.pricing import ROWS_A_PASS, new_pricing, price
+from dagsmith.candidates.shortlists import Shortlists
 from dagsmith.candidates.table import Families
-from dagsmith.criteria.criterion import Criterion, Scorer
-from dagsmith.criteria.scorer import extension_pass, focus_on, local_score
+from dagsmith.criteria.criterion import Criterion
+from dagsmith.criteria.scorer import local_score
 from dagsmith.knowledge.rules import ParentRules
 from dagsmith.runtime.arrays import Flags, Ints, Longs
-from dagsmith.runtime.run import PerThread, Run
+from dagsmith.runtime.run import Run
 
 # Where a pass over every column would take longer than this, it covers a shortlist of them.
 _LONGEST_PASS_NANOSECONDS = 60_000
@@ -61,7 +62,7 @@ class GrowingTable:
         self._most_rows = min(_MOST_ROWS // self.size, _MOST_ROWS_A_NODE)
         self._pools: dict[int, Pool] = {}
         self._families: dict[int, Families] = {}
-        self._wide_scorers = PerThread(self._new_wide_scorer)
+        self._shortlists = Shortlists(criterion, self.pass_width)
 
     def families(self, child: int) -> Families:
         if child not in self._families:
@@ -114,7 +115,13 @@ class GrowingTable:
         room = max(
             min(self._rules.limit_of(child), self._criterion.parent_limit) - len(required), 0
         )
-        columns = self._columns(child, predecessors[0])
+        free, calls = self._rules.optional_parents(child), 0
+        if self.pass_width == self.size:
+            columns = np.flatnonzero(free).astype(np.int32)
+        else:
+            columns, calls = self._shortlists.choose(
+                child, self.families(child), free, predecessors[0]
+            )
         scorer = self._criterion.scorers.get()
         pool = self._pools.get(child) or self._first_pool(child)
         pool = with_room(pool, len(predecessors) * passes * ROWS_A_PASS, min(room, _FIRST_WIDTH))
@@ -124,7 +131,7 @@ class GrowingTable:
         self._criterion.check()
         self._keep(child, pool)
         parents = tuple(sorted([*required, *pool.members[best, : pool.size[best]].tolist()]))
-        calls = int(work.calls[0]) + (self.size if self.pass_width < self.size else 0)
+        calls += int(work.calls[0])
         return Grown(float(pool.score[best] - pool.score[0]), parents, calls)
 
     def _first_pool(self, child: int) -> Pool:
@@ -141,29 +148,3 @@ class GrowingTable:
             pool,
             unbeaten(pool, self._rules.required[child]),
         )
-
-    def _columns(self, child: int, earlier: Flags) -> Ints:
-        """The columns worth a pass: the node's commonest parents so far, and those that would
-        add most to its best set among the `earlier` nodes."""
-        free = self._rules.optional_parents(child)
-        if self.pass_width == self.size:
-            return np.flatnonzero(free).astype(np.int32)
-        families = self.families(child)
-        fits = np.append(earlier | ~free, True)[families.parents].all(axis=1)
-        best = families.members(int(np.argmax(np.where(fits, families.scores, -np.inf))))
-        merit = np.empty(self.size)
-        extension_pass(self._wide_scorers.get(), child, np.array(best, np.int32), merit)
-        holders = np.bincount(families.parents.ravel() + 1, minlength=1)[1:]
-        known = np.flatnonzero(holders)
-        merit[known[np.argsort(-holders[known], kind="stable")[: self.pass_width // 2]]] = np.inf
-        merit[list(best)] = np.inf
-        merit[~free] = -np.inf
-        # Ties at the bar go to the first columns; a partition's own choice varies by processor.
-        bar = np.partition(merit, -self.pass_width)[-self.pass_width]
-        ranked = np.append(np.flatnonzero(merit > bar), np.flatnonzero((merit == bar) & free))
-        return np.sort(ranked[: self.pass_width]).astype(np.int32)
-
-    def _new_wide_scorer(self) -> Scorer:
-        scorer = self._criterion.new_scorer()
-        focus_on(scorer, np.arange(self.size, dtype=np.int32))
-        return scorer
