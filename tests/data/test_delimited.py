@@ -33,6 +33,8 @@ SAVED_AS = {
         f"| {line.replace(',', ' | ')} |\n" for line in f"{HEADER}---,:--,--:,---\n{BODY}".split()
     ),
     "full-width digits": CLEAN.replace(",1,", ",\uff11,", 3).replace(",16.0", ",\uff11\uff16.0"),
+    "full-width letters": CLEAN.replace("Chur", "\uff23\uff48\uff55\uff52", 2),
+    "a unit in each cell": HEADER + BODY.replace("\n", " mm\n"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
@@ -185,3 +187,8 @@ def test_dashes_below_the_header_of_numbers_are_no_missing_cells(read_csv):
     table = read_csv("a,b\n-,-\n" + body)
     assert content(table) == content(read_csv("a,b\n" + body))
     assert table.notes == ("line 2 has only dashes, and was skipped",)
+
+
+def test_numbers_in_several_units_are_not_compared(read_csv):
+    body = "".join(f"{row % 3},{row % 20} {['g', 'kg'][row % 2]}\n" for row in range(200))
+    assert kinds(read_csv("a,b\n" + body)) == ["discrete", "discrete"]

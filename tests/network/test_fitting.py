@@ -101,3 +101,10 @@ def test_a_long_table_is_counted_as_a_loop_would(arity):
     network = dagsmith.fit([("V1", "V3"), ("V2", "V3")], codes, method="mle")
     expected = counts / counts.sum(axis=2, keepdims=True)
     assert network["V3"].table == approx(expected.reshape(-1, arity))
+
+
+def test_a_network_reads_new_rows_with_the_unit_that_it_was_fitted_on():
+    lengths = [row * 0.5 for row in range(40)]
+    written = {"length": [f"{each} mm" for each in lengths]}
+    network = dagsmith.fit([], written)
+    assert network.log_likelihood(written) == approx(network.log_likelihood({"length": lengths}))

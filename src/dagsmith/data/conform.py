@@ -18,7 +18,7 @@ from dagsmith.data.cells import (
 )
 from dagsmith.data.header import column_names
 from dagsmith.data.marks import NO_MARKS, ColumnMarks, Marks
-from dagsmith.data.numerals import read_numerals, undecorated
+from dagsmith.data.numerals import amounts, read_numerals
 from dagsmith.data.spelling import tidy_label
 from dagsmith.data.table import Column
 from dagsmith.data.variable import Variable
@@ -78,10 +78,10 @@ def _read(
     if not variable.takes_numbers and (exact := variable.exact_states(labels.texts)):
         return recode(labels.codes, np.array(exact, code_type(len(variable.states)))), _NO_STRAYS
     texts = [tidy_label(text) for text in labels.texts]
-    bare = [undecorated(text) for text in texts] if variable.takes_numbers else texts
-    filled = [text for text in bare if text and not marks.is_missing(text)]
-    numerals = dict(zip(filled, read_numerals(filled, sheet.decimal_comma).plain, strict=True))
-    values = _values(variable, labels.texts, [numerals.get(text) for text in bare])
+    filled = [text for text in texts if text and not marks.is_missing(text)]
+    bare = amounts(filled) if variable.takes_numbers else filled
+    numerals = dict(zip(filled, read_numerals(bare, sheet.decimal_comma).plain, strict=True))
+    values = _values(variable, labels.texts, [numerals.get(text) for text in texts])
     is_lost = values < 0 if variable.states else np.isnan(values)
     is_filled = np.array([bool(text) and not marks.is_missing(text) for text in texts], bool)
     return recode(labels.codes, values) if variable.states else values.take(labels.codes), (

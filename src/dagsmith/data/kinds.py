@@ -16,10 +16,10 @@ from dagsmith.data.numerals import (
     FEW_NUMBERS,
     POINT,
     Numerals,
+    amounts,
     is_number,
     read_numerals,
     state_name,
-    undecorated,
 )
 from dagsmith.data.spelling import merge_case, tidy_label
 from dagsmith.data.table import Column, Kind
@@ -95,7 +95,7 @@ class ColumnReader:
         measured = self.wanted == "continuous" or (not self.wanted and len(proper) > FEW_NUMBERS)
         if not self.wanted and _are_plainly_words(proper):
             return None
-        bare = [undecorated(text) for text in proper] if measured else proper
+        bare = amounts(proper) if measured else proper
         numerals = read_numerals(bare, self.sheet.decimal_comma)
         plain = {text: each for text, each in zip(proper, numerals.plain, strict=True) if each}
         if len(plain) < len(proper):
@@ -237,4 +237,4 @@ class ColumnReader:
 def _are_plainly_words(labels: list[str]) -> bool:
     """A sample of very many labels, such as names, saves reading each as a number."""
     step = len(labels) // _SAMPLED_LABELS
-    return step > 1 and not any(is_number(undecorated(label)) for label in labels[::step])
+    return step > 1 and not any(map(is_number, amounts(labels[::step])))

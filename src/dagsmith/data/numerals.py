@@ -9,6 +9,7 @@ FEW_NUMBERS = 10
 """A column with no more distinct numbers than this holds codes."""
 _SPACES = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
+_WITH_UNIT = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]++\s?((?:[^\W\d_]|[°℃])\S{0,11})")
 
 
 class Notation:
@@ -65,6 +66,16 @@ def undecorated(text: str) -> str:
     if text.endswith("-") or (text.startswith("(") and text.endswith(")")):
         text = "-" + text.strip("()").removesuffix("-")
     return "-" + text[1:].strip(_UNIT_SIGNS) if text.startswith("-") else text
+
+
+def amounts(texts: Sequence[str]) -> list[str]:
+    """Each of the texts `undecorated`, and without a unit that they all end with."""
+    if len(texts) and (first := _WITH_UNIT.fullmatch(texts[0])):
+        bare = [text.removesuffix(first[1]) for text in texts if text.endswith(first[1])]
+        # This keeps 5 kg from passing for a number of g.
+        if len(bare) == len(texts) and all(text.rstrip()[-1:].isdigit() for text in bare):
+            texts = bare
+    return [undecorated(text) for text in texts]
 
 
 def is_number(text: str) -> bool:

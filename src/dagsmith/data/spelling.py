@@ -13,15 +13,15 @@ from dagsmith.data.wording import listed
 
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "ja", "si", "sí"})
 _LONGEST_CODE = 4
-# Digits, signs and decimal marks, as East Asian keyboards type them too.
-_WIDE_NUMBER = re.compile(r"[+-.0-9\uff0b-\uff0e\uff10-\uff19]+")
+# ASCII, and the wide forms of it that East Asian keyboards type.
+_WIDE_ASCII = re.compile(r"[ -~\uff01-\uff5e]+")
 
 
 def tidy_label(text: str) -> str:
     """`text` without the differences that cannot be seen on a screen, or are only of width."""
     if (text := text.strip()).isascii():
         return text
-    form: Any = "NFKC" if _WIDE_NUMBER.fullmatch(text) else "NFC"
+    form: Any = "NFKC" if _WIDE_ASCII.fullmatch(text) else "NFC"
     return unicodedata.normalize(form, text).replace("\N{NO-BREAK SPACE}", " ")
 
 
