@@ -78,8 +78,11 @@ def _searches(discrete_share: float, score: str | None = None) -> None:
 
 
 def compile_auto() -> None:
-    """The annealer and the relaxation, but none of the scoring that comes before them."""
-    learn(_random_scores(), time_limit=1, threads=1)
+    """The annealer and the relaxation, but not the scoring that comes before them. Listing comes
+    late too where there are missing cells, and is otherwise in the cache by then."""
+    learn(scores := _random_scores(), algorithm="anneal", threads=1)
+    candidate_sets(_table(_NARROW, 1.0), threads=1)
+    learn(scores, time_limit=1, threads=1)
 
 
 def _random_scores() -> ScoreTable:
