@@ -1,8 +1,6 @@
 """Learn Bayesian networks from data."""
 
 # Lazy, so that each job waits only for the libraries that it uses.
-lazy from importlib import metadata as _metadata
-
 lazy from dagsmith.api.candidates import candidate_sets as candidate_sets
 lazy from dagsmith.api.convert import convert as convert
 lazy from dagsmith.api.describe import describe as describe
@@ -101,5 +99,8 @@ __all__ = [name for name in dir() if not name.startswith("_")]
 
 def __getattr__(name: str) -> str:
     if name == "__version__":
-        return _metadata.version(__name__)
+        # A lazy import of a submodule would break the import hook of R's reticulate.
+        from importlib import metadata
+
+        return metadata.version(__name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

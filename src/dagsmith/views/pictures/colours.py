@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-lazy from matplotlib import colormaps, colors
-
 INK, MUTED, FAINT = "#14263c", "#5b6675", "#d5dde8"
 BLUE, PALE_BLUE, SLATE = "#3d6ba5", "#e9f1fb", "#33465e"
 OPEN = "#b5651d"
@@ -27,6 +25,8 @@ class Scale(NamedTuple):
         return cls(max(map(abs, values), default=0.0) or 1.0, meaning)
 
     def fill(self, value: float) -> str:
+        from matplotlib import colormaps, colors
+
         return colors.to_hex(colormaps["RdBu_r"](0.5 + value / self.limit / 2))
 
     def ink(self, value: float) -> str:

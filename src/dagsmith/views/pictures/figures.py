@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 lazy import matplotlib
-lazy from matplotlib.figure import Figure
 
 from dagsmith.views.pictures.colours import FAINT, INK, MUTED
 
@@ -33,6 +32,8 @@ _STYLE: Any = {
 @contextmanager
 def figure_of(width: float, height: float) -> Iterator[Any]:
     """In inches. The style holds only within the context."""
+    from matplotlib.figure import Figure
+
     with matplotlib.rc_context(_STYLE):
         yield Figure(figsize=(width, height), layout="constrained")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-lazy from matplotlib.ticker import MaxNLocator
 
 from dagsmith.data.wording import quoted
 from dagsmith.runtime.arrays import Floats
@@ -71,6 +70,8 @@ def _ticks(
     low: Floats, spans: Floats, units: Floats, dot_size: float
 ) -> Iterator[tuple[str, Point]]:
     """Round values of x below the map, and of y to its left."""
+    from matplotlib.ticker import MaxNLocator
+
     for axis, bins in enumerate((10, 6)):
         high = low[axis] + spans[axis]
         for value in MaxNLocator(bins, steps=[1, 2, 3, 5, 10]).tick_values(low[axis], high):
