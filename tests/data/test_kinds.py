@@ -156,3 +156,11 @@ def test_long_categorical_columns_keep_their_labels():
         assert np.array([*column.states, ""])[column.values].tolist() == [
             "" if code < 0 else levels[code] for code in codes
         ]
+
+
+def test_a_shared_exponent_or_month_is_no_unit():
+    endings = {"small": "e-05", "day": " Feb", "date": "Feb2024"}
+    days = [*range(1, 20)] * 2
+    table = read_table({name: [f"{day}{end}" for day in days] for name, end in endings.items()})
+    assert table["small"].values.tolist() == [float(f"{day}e-05") for day in days]
+    assert [table["day"].kind, table["date"].kind] == ["ignored", "ignored"]

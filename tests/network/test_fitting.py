@@ -108,3 +108,12 @@ def test_a_network_reads_new_rows_with_the_unit_that_it_was_fitted_on():
     written = {"length": [f"{each} mm" for each in lengths]}
     network = dagsmith.fit([], written)
     assert network.log_likelihood(written) == approx(network.log_likelihood({"length": lengths}))
+
+
+def test_the_end_of_a_new_cell_is_not_taken_for_a_unit():
+    network = dagsmith.fit([], {"length": [row * 0.5 for row in range(40)]})
+    small = network.log_likelihood({"length": [1.2e-05]})
+    assert small == approx(network.log_likelihood(np.array([(1.2e-05,)], [("length", float)])))
+    for slip in ("2k", "1O5"):
+        with pytest.raises(InputError, match=slip):
+            network.log_likelihood({"length": [slip]})

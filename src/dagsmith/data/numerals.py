@@ -5,11 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dagsmith.data.dates import are_dates
+
 FEW_NUMBERS = 10
 """A column with no more distinct numbers than this holds codes."""
 _SPACES = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _UNIT_SIGNS = "%$€£¥ \N{NO-BREAK SPACE}"
-_WITH_UNIT = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]++\s?((?:[^\W\d_]|[°℃])\S{0,11})")
+# A unit has no digits, and so is never an exponent.
+_WITH_UNIT = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]++\s?((?:[^\W\d_]|[°℃])[^\s\d]{0,11})")
 
 
 class Notation:
@@ -69,8 +72,10 @@ def undecorated(text: str) -> str:
 
 
 def amounts(texts: Sequence[str]) -> list[str]:
-    """Each of the texts `undecorated`, and without a unit that they all end with."""
-    if len(texts) and (first := _WITH_UNIT.fullmatch(texts[0])):
+    """Each of the texts `undecorated`, and without a unit that they all end with. A few texts do
+    not show that their ending is a unit: it may be a slip, or the k of 2k."""
+    first = len(texts) > FEW_NUMBERS and _WITH_UNIT.fullmatch(texts[0])
+    if first and not are_dates(texts):
         bare = [text.removesuffix(first[1]) for text in texts if text.endswith(first[1])]
         # This keeps 5 kg from passing for a number of g.
         if len(bare) == len(texts) and all(text.rstrip()[-1:].isdigit() for text in bare):
