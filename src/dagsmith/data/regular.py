@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dagsmith.data.layout import SPACES
+from dagsmith.runtime.packing import pack
 
 Bits = NDArray[np.uint64]
 
@@ -49,8 +50,7 @@ def _count(text: NDArray[np.int8], separator: str, width: int) -> int | None:
 
 
 def _bits(mask: NDArray[np.bool_]) -> Bits:
-    packed = np.packbits(mask, bitorder="little")
-    return np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view("<u8")
+    return pack(mask).view("<u8")
 
 
 def _next(bits: Bits, first: int = 0) -> Bits:

@@ -13,6 +13,7 @@ from dagsmith.data.bins import Bins
 from dagsmith.graph.graph import Graph
 from dagsmith.runtime.errors import InputError, unknown_name
 from dagsmith.runtime.extras import optional_module
+from dagsmith.runtime.packing import pack
 
 Kind = Literal["discrete", "continuous", "ignored"]
 
@@ -45,11 +46,8 @@ class Column:
     @cached_property
     def planes(self) -> NDArray[np.uint64]:
         """For each state, the rows that have it, as a bit set."""
-        planes = np.zeros((len(self.states), -(-len(self.values) // 64)), np.uint64)
-        for state, plane in enumerate(planes.view(np.uint8)):
-            packed = np.packbits(self.values == state)
-            plane[: len(packed)] = packed
-        return planes
+        planes = [pack(self.values == state) for state in range(len(self.states))]
+        return np.array(planes).view(np.uint64)
 
     def with_values(self, values: NDArray[Any]) -> Column:
         column = replace(self, values=values)

@@ -11,8 +11,8 @@ from dagsmith.graph.extension import consistent_extension
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
 from dagsmith.graph.pdag import parents_matrix
-from dagsmith.runtime.bitsets import unpack
 from dagsmith.runtime.errors import InputError
+from dagsmith.runtime.packing import unpack
 
 # The intervention distance takes a dense matrix, and time that grows faster than its size.
 MOST_NODES_FOR_SID = 5000

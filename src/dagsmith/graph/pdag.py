@@ -8,8 +8,9 @@ import numpy as np
 from dagsmith.graph.graph import Graph
 from dagsmith.graph.pairs import Pair
 from dagsmith.runtime.arrays import Flags, Ints, Longs
-from dagsmith.runtime.bitsets import entries_of, flip, matrix_of, words_for
+from dagsmith.runtime.bitsets import entries_of, flip, matrix_of
 from dagsmith.runtime.compile import inlined
+from dagsmith.runtime.packing import words_for
 
 
 class Pdag(NamedTuple):

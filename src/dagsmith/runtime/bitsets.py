@@ -6,26 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagsmith.runtime.arrays import Flags, Ints, Longs
+from dagsmith.runtime.arrays import Ints, Longs
 from dagsmith.runtime.bits import lowest_bit, popcount
 from dagsmith.runtime.compile import inlined, routine, slicing
-
-
-def words_for(size: int) -> int:
-    return -(-size // 64)
-
-
-def pack(flags: Flags) -> Longs:
-    """The words of the sets that lie along the last axis."""
-    octets = np.packbits(flags, axis=-1, bitorder="little")
-    words = np.zeros((*octets.shape[:-1], -(-octets.shape[-1] // 8)), np.int64)
-    words.view(np.uint8)[..., : octets.shape[-1]] = octets
-    return words
-
-
-def unpack(words: Longs, size: int) -> Flags:
-    octets = np.ascontiguousarray(words).view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=size, bitorder="little").view(np.bool_)
+from dagsmith.runtime.packing import unpack, words_for
 
 
 @inlined

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dagsmith.runtime.bitsets import unpack
+from dagsmith.runtime.packing import unpack
 from dagsmith.search.exact.lp.exhaustive import find_all_cuts
 from dagsmith.search.exact.lp.separation import LEAST_VIOLATION, find_cuts
 from dagsmith.search.exact.lp.support import sink_order, support_of

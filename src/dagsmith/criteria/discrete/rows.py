@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from dagsmith.data.matrix import Matrix
 from dagsmith.runtime.arrays import Ints, Longs
+from dagsmith.runtime.packing import pack, words_for
 
 # Counting by bit sets costs a sweep per state, so a column with more is counted row by row.
 MOST_PACKED_STATES = 24
@@ -40,20 +41,20 @@ def pack_rows(matrix: Matrix) -> PackedRows:
         distinct[ranks] = np.arange(len(ranks))
         slots, shift = _lay_out(weights)
         codes = values.astype(np.uint16).take(distinct[slots], axis=1)
-        occupied = _to_words(slots >= 0)
+        occupied = pack(slots >= 0)
     else:
         rows = values.shape[1]
-        shift = np.zeros(-(-rows // 64), np.int64)
+        shift = np.zeros(words_for(rows), np.int64)
         codes = np.zeros((len(values), 64 * len(shift)), np.uint16)
         codes[:, :rows] = values
-        occupied = _to_words(np.arange(codes.shape[1]) < rows)
+        occupied = pack(np.arange(codes.shape[1]) < rows)
 
     plane_counts = np.where(arities <= MOST_PACKED_STATES, arities, 0)
     location = np.cumsum(plane_counts) - plane_counts
     planes = np.empty((plane_counts.sum(), len(occupied)), np.int64)
     for state in range(plane_counts.max()):
         columns = plane_counts > state
-        planes[location[columns] + state] = _to_words(codes[columns] == state) & occupied
+        planes[location[columns] + state] = pack(codes[columns] == state) & occupied
     return PackedRows(arities.astype(np.int64), location, planes, codes, occupied, shift)
 
 
@@ -79,13 +80,9 @@ def _lay_out(weights: Longs) -> tuple[Longs, Longs]:
     A row takes one slot for each binary digit of its weight, unless repeating it is shorter.
     """
     digits = [np.flatnonzero(weights >> bit & 1) for bit in range(int(weights.max()).bit_length())]
-    words = [-(-len(rows) // 64) for rows in digits]
+    words = [words_for(len(rows)) for rows in digits]
     if sum(words) * 64 >= weights.sum():
         digits = [np.repeat(np.arange(len(weights)), weights)]
     padded = [np.append(rows, np.full(-len(rows) % 64, -1)) for rows in digits]
     shift = np.repeat(np.arange(len(padded)), [len(rows) // 64 for rows in padded])
     return np.concatenate(padded), shift
-
-
-def _to_words(flags: np.ndarray) -> Longs:
-    return np.packbits(flags, axis=-1, bitorder="little").view(np.int64)

@@ -7,8 +7,9 @@ import numpy as np
 from dagsmith.network.exact.factors import MESSAGE, NONE, Factors, include, new_factor, reserve
 from dagsmith.runtime.arrays import Floats, Ints, Longs
 from dagsmith.runtime.bits import widen
-from dagsmith.runtime.bitsets import flip, has, list_members, words_for
+from dagsmith.runtime.bitsets import flip, has, list_members
 from dagsmith.runtime.compile import inlined, routine, slicing
+from dagsmith.runtime.packing import words_for
 
 # No one greedy rule suits every network: the least weight of added edges, the smallest table,
 # and the fewest added edges.

@@ -8,9 +8,9 @@ import numpy as np
 
 from dagsmith.runtime.arrays import Bytes, Floats, Longs
 from dagsmith.runtime.bits import lowest_bit, popcount
-from dagsmith.runtime.bitsets import pack
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel, routine
+from dagsmith.runtime.packing import pack
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import Choices, cost_without
 from dagsmith.search.exact.part import Part

@@ -8,9 +8,10 @@ import numpy as np
 from dagsmith.candidates.table import NO_PARENT, Families
 from dagsmith.runtime.arrays import Flags, Floats, Ints, Longs
 from dagsmith.runtime.bits import lowest_bit, popcount, widen
-from dagsmith.runtime.bitsets import flip, unpack, words_for
+from dagsmith.runtime.bitsets import flip
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.runtime.lanes import LANES, load, zero_lanes
+from dagsmith.runtime.packing import unpack, words_for
 
 NO_COLUMN = -1
 

@@ -8,7 +8,7 @@ from dagsmith.candidates.listing import Listing, list_sets
 from dagsmith.candidates.table import ScoreTable
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.knowledge.rules import ParentRules
-from dagsmith.runtime.bitsets import words_for
+from dagsmith.runtime.packing import words_for
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import SECOND, outcome
 from dagsmith.search.exact.part import Solver

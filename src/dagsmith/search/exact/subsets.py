@@ -16,9 +16,9 @@ import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Longs
 from dagsmith.runtime.bits import lowest_bit, widen
-from dagsmith.runtime.bitsets import pack
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.runtime.lanes import LANES, load, minimum, splat, store, where_at_least, zero_lanes
+from dagsmith.runtime.packing import pack
 from dagsmith.search.exact.choices import Choices
 
 _LANE_BITS = 4

@@ -11,8 +11,9 @@ import numpy as np
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.graph.pairs import Name, as_name
 from dagsmith.runtime.arrays import Flags
-from dagsmith.runtime.bitsets import from_rows, pack, rows_of
+from dagsmith.runtime.bitsets import from_rows, rows_of
 from dagsmith.runtime.errors import InputError, unknown_name
+from dagsmith.runtime.packing import pack
 from dagsmith.runtime.run import Run
 from dagsmith.search.auto import Auto
 from dagsmith.search.greedy.gains import NO_FIRST_SET, Gauges, measure_family

@@ -14,8 +14,9 @@ from dagsmith.graph.descent import admit_arc
 from dagsmith.graph.extension import extend
 from dagsmith.graph.pdag import Pdag, new_pdag, toggle_direction
 from dagsmith.runtime.arrays import Flags, Longs
-from dagsmith.runtime.bitsets import flip, has, pack, rows_of
+from dagsmith.runtime.bitsets import flip, has, rows_of
 from dagsmith.runtime.compile import inlined, kernel
+from dagsmith.runtime.packing import pack
 from dagsmith.runtime.run import StoppedError
 from dagsmith.search.independence.colliders import find_colliders
 from dagsmith.search.independence.skeleton import Skeleton

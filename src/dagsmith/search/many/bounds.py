@@ -12,8 +12,9 @@ from dagsmith.candidates.tolls import NO_TOLLS, Tolls
 from dagsmith.graph.components import strong_components
 from dagsmith.runtime.arrays import Flags, Floats, Longs
 from dagsmith.runtime.bits import popcount
-from dagsmith.runtime.bitsets import pack, rows_of, unpack
+from dagsmith.runtime.bitsets import rows_of
 from dagsmith.runtime.compile import inlined
+from dagsmith.runtime.packing import pack, unpack
 from dagsmith.runtime.run import Run
 from dagsmith.runtime.steps import outcome
 from dagsmith.search.exact.choices import NO_COLUMN, Choices

@@ -11,10 +11,11 @@ import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Ints, Longs
 from dagsmith.runtime.bits import is_raised, lowest_bit
-from dagsmith.runtime.bitsets import entries_of, flip, has, matrix_of, meets, pack
+from dagsmith.runtime.bitsets import entries_of, flip, has, matrix_of, meets
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined, kernel
 from dagsmith.runtime.lanes import LANES, load, zero_lanes
+from dagsmith.runtime.packing import pack
 from dagsmith.search.exact.choices import Choices
 from dagsmith.search.many.bounds import Bounds, fall_without, possible_parents
 

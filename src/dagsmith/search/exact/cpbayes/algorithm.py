@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from dagsmith.runtime.bitsets import words_for
+from dagsmith.runtime.packing import words_for
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.cpbayes.descent import EXHAUSTED, IMPROVED, WORK, descend, new_descent
 from dagsmith.search.exact.part import Part

@@ -10,8 +10,9 @@ import numpy as np
 
 from dagsmith.runtime.arrays import Longs
 from dagsmith.runtime.bits import is_raised, lowest_bit, popcount, widen
-from dagsmith.runtime.bitsets import flip, has, words_for
+from dagsmith.runtime.bitsets import flip, has
 from dagsmith.runtime.compile import inlined, routine
+from dagsmith.runtime.packing import words_for
 from dagsmith.search.exact.choices import overlap
 from dagsmith.search.exact.cpbayes.domains import Domains, copy_set, peel, swap
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Flags, Floats, Longs
-from dagsmith.runtime.bitsets import flip, pack, unpack, words_for
+from dagsmith.runtime.bitsets import flip
 from dagsmith.runtime.chance import scramble
 from dagsmith.runtime.compile import inlined
+from dagsmith.runtime.packing import pack, unpack, words_for
 from dagsmith.search.exact.choices import Choices, cost_without
 from dagsmith.search.exact.cpbayes.domains import copy_set
 

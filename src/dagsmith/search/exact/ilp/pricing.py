@@ -17,7 +17,7 @@ from dagsmith.candidates.tolls import Tolls
 from dagsmith.criteria.criterion import Criterion
 from dagsmith.criteria.scorer import extension_pass, focus_on, local_score
 from dagsmith.knowledge.rules import ParentRules
-from dagsmith.runtime.bitsets import unpack
+from dagsmith.runtime.packing import unpack
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.choices import choices_of
 from dagsmith.search.exact.lp.tree import solve_root

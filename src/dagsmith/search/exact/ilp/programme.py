@@ -9,8 +9,9 @@ from pyscipopt import SCIP_RESULT, Conshdlr, quicksum
 
 from dagsmith.knowledge.couplings import ArcLimit, Polytree, Weighted
 from dagsmith.runtime.arrays import Floats, Longs
-from dagsmith.runtime.bitsets import from_rows, pack, unpack
+from dagsmith.runtime.bitsets import from_rows
 from dagsmith.runtime.memory import allowance
+from dagsmith.runtime.packing import pack, unpack
 from dagsmith.runtime.run import Run
 from dagsmith.search.exact.ilp.clauses import Clauses, Row
 from dagsmith.search.exact.ilp.solver import new_model

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Floats, Longs
-from dagsmith.runtime.bitsets import flip, words_for
+from dagsmith.runtime.bitsets import flip
 from dagsmith.runtime.compile import inlined, kernel
+from dagsmith.runtime.packing import words_for
 from dagsmith.search.exact.lp.separation import LEAST_VIOLATION
 from dagsmith.search.exact.lp.support import Support
 from dagsmith.search.exact.lp.tableau import Cuts, new_cuts

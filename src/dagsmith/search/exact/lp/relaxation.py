@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Flags, Floats, Longs
-from dagsmith.runtime.bitsets import pack
+from dagsmith.runtime.packing import pack
 from dagsmith.search.exact.choices import Choices
 from dagsmith.search.exact.lp import simplex
 from dagsmith.search.exact.lp.support import Support, support_of

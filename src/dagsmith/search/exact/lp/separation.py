@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dagsmith.runtime.arrays import Flags, Floats, Longs
-from dagsmith.runtime.bitsets import flip, words_for
+from dagsmith.runtime.bitsets import flip
 from dagsmith.runtime.chance import below, scramble, uniform
 from dagsmith.runtime.compile import inlined, kernel, routine
+from dagsmith.runtime.packing import words_for
 from dagsmith.search.exact.lp.support import Support, touched, touching
 from dagsmith.search.exact.lp.tableau import Cuts, new_cuts
 

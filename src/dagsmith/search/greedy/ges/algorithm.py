@@ -10,7 +10,8 @@ from dagsmith.criteria.scorer import local_score
 from dagsmith.graph.extension import extend
 from dagsmith.graph.meek import complete
 from dagsmith.graph.pdag import Pdag, new_pdag
-from dagsmith.runtime.bitsets import from_rows, pack, rows_of, unpack
+from dagsmith.runtime.bitsets import from_rows, rows_of
+from dagsmith.runtime.packing import pack, unpack
 from dagsmith.runtime.run import Run
 from dagsmith.search.greedy.gains import Gauges
 from dagsmith.search.greedy.ges.operators import (

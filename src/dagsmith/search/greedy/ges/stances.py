@@ -12,7 +12,7 @@ import numpy as np
 
 from dagsmith.graph.pdag import Pdag
 from dagsmith.runtime.arrays import Floats, Longs
-from dagsmith.runtime.bitsets import pack
+from dagsmith.runtime.packing import pack
 from dagsmith.runtime.run import Run, StoppedError
 from dagsmith.search.greedy.gains import Gauges, measure_family
 from dagsmith.search.problem import TIE
